@@ -1,0 +1,1 @@
+"""Grammar: how words and numbers are written in a language."""

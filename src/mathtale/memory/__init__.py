@@ -1,0 +1,1 @@
+"""The two memories, logic and scenario, and their retrieval."""
