@@ -25,7 +25,15 @@ LISTS = tomllib.loads((HERE / "lexicon_words.toml").read_text(encoding="utf-8"))
 MASS = {"food", "drink", "material", "liquid", "fabric", "pair", "sport", "hobby", "music"}
 NAMED = {"region", "game", "show", "festival", "theme", "unfit"}
 WILDLIFE = {"animal", "bird", "fish", "bug", "flower", "plant"}
+GOODS = {"tool", "toy", "furniture", "device", "container", "stationery", "vehicle"}
+MIN_ZIPF = 1.5  # about once in 30 million words
 INFLECT = inflect.engine()
+
+
+class Row(NamedTuple):
+    word: str
+    kind: str
+    plural: str
 
 
 class Sense(NamedTuple):
@@ -121,82 +129,89 @@ def plural(word: str, kind: str, mass: bool) -> str:
     return "" if form == regular_plural(word) else form
 
 
-def from_wordnet(net: WordNet) -> Iterator[tuple[str, str, bool]]:
-    """Yield each common noun, its class and whether it is a mass noun."""
-    for word, offsets in net.index.items():
-        common = [key for key in offsets if word in net.senses[key].words]
-        if not common or not net.is_plain_noun(word):
-            continue
-        kinds = [net.classify(key) for key in common]
-        kind, frequency = kinds[0], zipf_frequency(word, "en")
-        if not net.uses[word, True] and "unfit" not in kinds[:1]:
-            # Without corpus counts the senses are in no order: a living thing is the likeliest meant.
-            kind = next((k for k in kinds if k in WILDLIFE - {"plant"}), kind) if kind == "person" else kind
-        if kind == "plant" and len(kinds) > 1:
-            kind = next((k for k in kinds if k in {"fruit", "vegetable"}), kind)
-        if kind == "material" and "plant" in kinds:
-            kind = "plant"
-        if kind == "food":
-            kind = next((k for k in kinds if k in {"fish", "bird", "animal"}), kind)
-        parts = re.split("[ -]", word)
-        if kind == "skip" or min(zipf_frequency(part, "en") for part in parts) < (
-            1.5 if len(parts) == 1 else 3.2
-        ):
-            continue
-        if kind != "unfit" and (
-            common[0] != offsets[0]
-            or (
-                frequency > 3.3
-                and not net.uses[word, True]
-                and any(word.title() in net.senses[key].words for key in offsets)
-            )
-        ):
-            continue  # mostly a proper name
-        if len(parts) > 1 and (kind in {"idea", "mass", "unfit"} or len(net.senses[common[0]].words) > 2):
-            continue
-        if kind in {"idea", "mass"}:
-            # A noun whose plural is seldom written is a mass noun.
-            rare = (
-                zipf_frequency(plural(word, "subject", False) or regular_plural(word), "en") < frequency - 0.9
-            )
-            yield word, "subject", kind == "mass" or rare or word.endswith("ics")
-        elif (
-            len(parts) == 1
-            and kind not in MASS | NAMED | WILDLIFE
-            and frequency > 2.3
-            and zipf_frequency(plural(word, kind, False) or regular_plural(word), "en") < frequency - 1.6
-        ):
-            if kind != "person":
-                yield word, "subject", True
-        else:
-            yield word, kind, False
+def row(word: str, kind: str, mass: bool = False) -> Row:
+    return Row(word, kind, plural(word, kind, mass))
 
 
-def build(net: WordNet) -> list[tuple[str, str, str]]:
+def plural_gap(word: str) -> float:
+    """Say by how many powers of ten the plural is rarer than the singular."""
+    many = plural(word, "subject", False) or regular_plural(word)
+    return zipf_frequency(word, "en") - zipf_frequency(many, "en")
+
+
+def everyday_class(net: WordNet, word: str) -> str:
+    """Give the class of the word's first sense, or "skip" if the word is mostly a proper name."""
+    senses = net.index[word]
+    kinds = [net.classify(key) for key in senses if word in net.senses[key].words]
+    if not kinds or word not in net.senses[senses[0]].words:
+        return "skip"
+    better = {"plant": {"fruit", "vegetable"}, "material": {"plant"}, "food": {"fish", "bird", "animal"}}
+    return next((kind for kind in kinds if kind in better.get(kinds[0], ())), kinds[0])
+
+
+def single(word: str, kind: str) -> Row | None:
+    """Check a word's class against how often its plural is written."""
+    frequency, gap = zipf_frequency(word, "en"), plural_gap(word)
+    if frequency < MIN_ZIPF:
+        return None
+    if kind in {"idea", "mass"}:
+        return row(word, "subject", kind == "mass" or gap > 0.9 or word.endswith("ics"))
+    if kind in MASS and frequency > 2 and gap < 0.5:
+        return row(word, "subject")
+    if kind not in MASS | NAMED and frequency > 2.3 and gap > 1.6 and plural(word, kind, False) != word:
+        return None if kind == "person" else row(word, "subject", mass=True)  # a mass noun or a surname
+    return row(word, kind)
+
+
+def compound(word: str, kind: str, head: Row | None) -> Row | None:
+    """Keep a compound of common words if its class agrees with that of its last word."""
+    if head is None or min(zipf_frequency(part, "en") for part in re.split("[ -]", word)) < 3.2:
+        return None
+    if kind == head.kind and kind not in NAMED:
+        return row(word, kind)
+    if kind in {"food", "dish", "pastry"} and head.kind in {"dish", "pastry"}:
+        return row(word, head.kind)
+    if kind == "object" and head.kind in GOODS:
+        return row(word, "object")
+    return None
+
+
+def from_wordnet(net: WordNet, listed: dict[str, Row]) -> dict[str, Row]:
+    nouns = {word: everyday_class(net, word) for word in net.index if net.is_plain_noun(word)}
+    nouns = {word: kind for word, kind in nouns.items() if kind != "skip"}
+    found = {word: entry for word, kind in nouns.items() if word.isalpha() and (entry := single(word, kind))}
+    known = found | listed
+    for word, kind in nouns.items():
+        parts = [known.get(part) for part in re.split("[ -]", word)]
+        if word.isalpha() or any(part and part.kind == "unfit" for part in parts):
+            continue
+        if entry := compound(word, kind, parts[-1]):
+            found[word] = entry
+    return found
+
+
+def build(net: WordNet) -> list[Row]:
     names = tomllib.loads((OUTPUT / "names.toml").read_text(encoding="utf-8"))["names"]
     given = {name.lower() for group in names.values() for name in group}
-    listed: dict[str, tuple[str, str, str]] = {}
+    listed: dict[str, Row] = {}
     for kind, text in LISTS["words"].items():
         for item in items(text):
             word = item.removesuffix("*")
             if word.lower() in listed:
                 raise SystemExit(f"{word} is listed twice")
-            listed[word.lower()] = (word, kind, plural(word, kind, item.endswith("*")))
-    unfit = {word for word, row in listed.items() if row[1] == "unfit"}
-    entries = {
-        word: (word, kind, plural(word, kind, mass))
-        for word, kind, mass in from_wordnet(net)
-        if word not in given and unfit.isdisjoint(re.split("[ -]", word))
-    }
-    return [row for _, row in sorted((entries | listed).items()) if row[1] != "skip"]
+            listed[word.lower()] = row(word, kind, item.endswith("*"))
+    found = {word: entry for word, entry in from_wordnet(net, listed).items() if word not in given}
+    return [entry for _, entry in sorted((found | listed).items()) if entry.kind != "skip"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Build the English lexicon.")
     parser.add_argument("wordnet", nargs="?", type=Path, default=Path("/usr/share/wordnet"))
     entries = build(WordNet(parser.parse_args().wordnet))
-    (OUTPUT / "lexicon.tsv").write_text("".join("\t".join(row) + "\n" for row in entries), encoding="utf-8")
-    print(len(entries), "words:", dict(Counter(row[1] for row in entries).most_common()))
+    (OUTPUT / "lexicon.tsv").write_text(
+        "".join("\t".join(entry) + "\n" for entry in entries), encoding="utf-8"
+    )
+    print(len(entries), "words:", dict(Counter(entry.kind for entry in entries).most_common()))
 
 
 if __name__ == "__main__":
