@@ -1,0 +1,1 @@
+"""Equations: reading, printing, exact solving and equivalence."""
