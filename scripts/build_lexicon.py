@@ -27,6 +27,7 @@ NAMED = {"region", "game", "show", "festival", "theme", "unfit"}
 WILDLIFE = {"animal", "bird", "fish", "bug", "flower", "plant"}
 GOODS = {"tool", "toy", "furniture", "device", "container", "stationery", "vehicle"}
 MIN_ZIPF = 1.5  # about once in 30 million words
+MASS_ENDING = "(ness|ity|ism|ics|ogy|phy|try|omy|ence|ance|ation|ship|hood|sis)$"
 INFLECT = inflect.engine()
 
 
@@ -67,7 +68,6 @@ class WordNet:
         self.modifiers = {
             line.split()[0] for part in ("adj", "adv") for line in rows(folder / f"index.{part}")
         }
-        self.verbs = {line.split()[0] for line in rows(folder / "index.verb")}
         self.inflected = {
             line.split()[0] for part in ("noun", "verb") for line in rows(folder / f"{part}.exc")
         }
@@ -154,8 +154,15 @@ def single(word: str, kind: str) -> Row | None:
     frequency, gap = zipf_frequency(word, "en"), plural_gap(word)
     if frequency < MIN_ZIPF:
         return None
+    if kind == "idea" and word.endswith("ing") and gap > 0.6:
+        return None  # mostly a verb form
     if kind in {"idea", "mass"}:
-        return row(word, "subject", kind == "mass" or gap > 0.9 or word.endswith("ics"))
+        if kind == "mass" or (re.search(MASS_ENDING, word) and gap > 0.6):
+            return row(word, "subject", mass=True)
+        # In between, and for rare words, the frequencies cannot tell a mass noun from a count noun.
+        if gap < 1.1:
+            return row(word, "subject")
+        return row(word, "subject", mass=True) if gap > 1.4 and frequency > 2.6 else None
     if kind in MASS and frequency > 2 and gap < 0.5:
         return row(word, "subject")
     if kind not in MASS | NAMED and frequency > 2.3 and gap > 1.6 and plural(word, kind, False) != word:
