@@ -41,7 +41,8 @@ class Token(NamedTuple):
         return self.node is not None or self.text in (")", "]", "}", "%")
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str, *, plain: bool = False) -> list[Token]:
+    """With `plain`, every name is just a name."""
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text.strip()):
         kind = match.lastgroup or ""
@@ -53,7 +54,7 @@ def tokenize(text: str) -> list[Token]:
             tokens[-1] = Token(name, tokens[-1].spaced, Var(name))
         else:
             tokens.append(Token(word, spaced, _operand(kind, word)))
-    return _split_products(_find_times(tokens))
+    return tokens if plain else _split_products(_find_times(tokens))
 
 
 def _operand(kind: str, word: str) -> Node | None:

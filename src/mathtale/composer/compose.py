@@ -1,0 +1,232 @@
+"""From a solved equation and its topics to the best of several drafts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from mathtale.algebra.tree import Node, Num, Op, System, Var, is_constant, number
+from mathtale.algebra.values import Solution
+from mathtale.composer.answer import answers
+from mathtale.composer.cast import NOISE, Caster
+from mathtale.composer.inspection import defect
+from mathtale.composer.narrator import Name, Narrator
+from mathtale.composer.plan import Chart, Option
+from mathtale.composer.readings import percent_of, splits
+from mathtale.composer.steps import Working
+from mathtale.composer.story import Story
+from mathtale.composer.tell import tell
+from mathtale.memory.entities import MAX_ACTORS, Stage
+from mathtale.memory.logic import Kind
+from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
+from mathtale.problem import Answer, Step
+
+# The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
+_STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN = 40_000, 2_500, 700
+_DRAFTS = 8
+_SCENES_ANYWHERE = 60
+
+
+@dataclass
+class Draft:
+    text: str
+    answers: list[Answer]
+    steps: list[Step]
+    style: str
+    structure: str
+    witnessed: bool
+    wordings: tuple[str, ...]  # the keys that their witnesses are filed under
+    by_theme: bool = False
+
+
+class _Root(NamedTuple):
+    node: Node
+    kind: Kind
+    option: Option
+    given: Node | None
+    scaled: bool  # the equation multiplies this by 100, to get a percent
+
+
+class _Attempt(NamedTuple):
+    cost: float
+    root: _Root
+    story: Story
+    sentences: list[str]
+    narrator: Narrator
+    candidate: Candidate
+
+
+class Composer:
+    """Plans one equation once, and tells it as often as asked."""
+
+    def __init__(self, system: System, solution: Solution, retrieval: Retrieval) -> None:
+        self.solution = solution
+        self.retrieval = retrieval
+        nodes = list(system.nodes())
+        is_ratio = any(isinstance(node, Op) and node.op == ":" for node in nodes)
+        self.has_percent = any(percent_of(n) or (isinstance(n, Num) and n.notation == "percent") for n in nodes)
+        self.has_decimal = any(isinstance(n, Num) and n.notation != "fraction" and n.value % 1 for n in nodes)
+        self.chart = Chart(retrieval.memory.logic, solution, retrieval.cued(["ratio"] * is_ratio))
+        self.roots = list(self._roots(system.map(_ratio_as_division)))
+
+    def _roots(self, system: System) -> Iterator[_Root]:
+        if len(system.equations) > 1 or sum(isinstance(node, Var) for node in system.nodes()) > 1:
+            return
+        left, right = sorted(system.sides, key=is_constant)
+        goals: list[tuple[Node, Node | None, bool]] = [(right, None, False)]
+        if isinstance(left, Var):
+            goals += [(a, None, True) for a, b, _ in splits(right).get("*", ()) if b == number(100)]
+            goals += [(a, None, True) for a, b, _ in splits(right).get("/", ()) if b == Num(number(1).value / 100)]
+        else:
+            goals = [(left, right, False), (Op("=", left, right), right, False)]
+        for node, given, scaled in goals:
+            for kind in self.chart.logic.kinds.values():
+                is_balance = isinstance(node, Op) and node.op == "="
+                if is_balance == (kind.name == "balance") and (kind.entry.unit == "portion" or not scaled):
+                    for option in self.chart.options(node, kind, "ask" if given is None else "close"):
+                        yield _Root(node, kind, option, given, scaled)
+
+    def draft(self, rng: Random, told: Counter[str]) -> Draft | None:
+        """A story, or None if no plan can be cast. `told` counts what earlier problems have used."""
+        best, best_cost = None, 0.0
+        for attempt in self._attempts(rng):
+            cost = attempt.cost + _staleness(attempt, told) + 2 * NOISE * rng.random()
+            if best is None or cost < best_cost:
+                best, best_cost = attempt, cost
+        if best is None:
+            return None
+        told.update(_signature(best))
+        return self._finish(best)
+
+    def _attempts(self, rng: Random) -> Iterator[_Attempt]:
+        """Stories from the most promising scenes, until enough are in hand that no later scene could beat."""
+        if not self.roots:
+            return
+        steps, costs = _STEPS, list[float]()
+        floor = min(root.option.cost for root in self.roots)
+        for handicap, candidate in self._scenes(rng):
+            if steps < 0 or (costs and (len(costs) >= _DRAFTS or min(costs) + NOISE < floor + handicap)):
+                if len(costs) >= 3 * _DRAFTS or steps < 0 or min(costs) < floor + handicap + 2 * NOISE:
+                    return
+            caster = Caster(self.chart, candidate.stage, self.retrieval.interest, rng, 0)
+            allowance, found = _STEPS_A_SCENE, 0
+            for root in self._ranked_roots(candidate.stage, rng):
+                caster.steps = min(_STEPS_A_PLAN, allowance)
+                allowance -= caster.steps
+                story = caster.story(*root[:4], root.scaled or self._wants_percent(root))
+                allowance += caster.steps - 1
+                if story and (attempt := self._told(root, story, candidate, rng)):
+                    costs.append(attempt.cost)
+                    found += 1
+                    yield attempt
+                if allowance <= 0 or found == 3:
+                    break
+            steps -= _STEPS_A_SCENE - allowance + 50
+
+    def _wants_percent(self, root: _Root) -> bool:
+        return self.has_percent or self.has_decimal
+
+    def _scenes(self, rng: Random) -> Iterator[tuple[float, Candidate]]:
+        """Scenes, each with the least that its topics will add to a story's cost."""
+        retrieval = self.retrieval
+        count = len(retrieval.topics)
+        scored = [(c.penalty + UNUSED * _missing(c.covers, count), c) for c in retrieval.candidates]
+        scored.sort(key=lambda pair: pair[0] + NOISE * rng.random())
+        cued = any(root.option.own_cost < 0 for root in self.roots) or bool(self.chart.cued)
+        elsewhere = UNUSED * _missing(float(cued), count) + (THEME / 2 if count else 0)
+        yield from (pair for pair in scored[:24] if pair[0] <= elsewhere)
+        scenarios = retrieval.memory.scenarios
+        for i in range(_SCENES_ANYWHERE):
+            if i == 12:
+                yield from (pair for pair in scored[:24] if pair[0] > elsewhere)
+            file = rng.choice(scenarios)
+            yield elsewhere, Candidate(file, rng.choice(file.scenario.scene), THEME / 2 if count else 0)
+
+    def _ranked_roots(self, stage: Stage, rng: Random) -> list[_Root]:
+        """Cheap plans first, and those about what the topics name."""
+        sources, interest = self.chart.logic.cast, self.retrieval.interest
+        appeal = {name: max(map(interest, entities)) for name, entities in stage.sources.items() if entities}
+        ranked = []
+        for root in self.roots:
+            assert root.option.situation
+            needed = [sources[v][0] for v in root.option.situation.variables if len(sources[v]) == 1]
+            if all(name in appeal for name in needed):
+                bonus = 1.5 * min(max((appeal[name] for name in needed), default=0), 2)
+                ranked.append((root.option.cost - bonus - root.scaled + 2 * NOISE * rng.random(), root))
+        return [root for _, root in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _told(self, root: _Root, story: Story, candidate: Candidate, rng: Random) -> _Attempt | None:
+        retrieval, stage = self.retrieval, candidate.stage
+        narrator = Narrator(self._names(story, stage, rng), rng, percent=story.percent)
+        sentences = tell(story, stage, narrator, rng, lambda text: sum(retrieval.coverage(text)))
+        if defect(sentences, story, (topic.word.singular for topic in retrieval.all_topics)):
+            return None
+        coverage = retrieval.coverage(" ".join(sentences))
+        missing = _missing(sum(coverage), len(coverage))
+        if candidate.penalty == 0 and candidate.covers:  # the topic names this scenario
+            missing *= 0.6
+        cost = story.root.cost - root.scaled + _clumsiness(story) + candidate.penalty + UNUSED * missing
+        central = max(map(retrieval.interest, story.entities), default=0)
+        return _Attempt(cost - min(central, 1.5), root, story, sentences, narrator, candidate)
+
+    def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:
+        if stage.sources["actors"][0].word.singular:
+            actors = sum(entity.sort == "actor" for entity in story.entities)
+            return [(name, "it") for name in rng.sample(stage.names, actors)] if actors > 1 else []
+        pupils = self.retrieval.names
+        names = rng.sample(pupils, min(len(pupils), MAX_ACTORS))
+        others = rng.sample(self.retrieval.memory.lexicon.cast, min(12, len(self.retrieval.memory.lexicon.cast)))
+        while len(names) < MAX_ACTORS:  # names that start alike are easily confused
+            others.sort(key=lambda other: sum((other[0] == n) + (other[0][0] == n[0]) for n, _ in names))
+            names.append(others.pop(0))
+        return names
+
+    def _finish(self, attempt: _Attempt) -> Draft:
+        story, root = attempt.story, attempt.root
+        found, instruction = answers(story, self.solution)
+        events = [entity for entity in story.entities if entity.sort in ("gain", "lose", "arrive", "leave")]
+        return Draft(
+            " ".join([*attempt.sentences, instruction]).strip(),
+            found,
+            Working(story, attempt.narrator).steps(root.given, root.scaled),
+            "story",
+            story.root.structure,
+            attempt.candidate.stage.witnessed and all(wording.witnessed for wording in story.wordings),
+            (*(wording.key for wording in story.wordings), *(event.key for event in events)),
+            attempt.candidate.is_theme,
+        )
+
+
+def _ratio_as_division(node: Node) -> Node:
+    return Op("/", node.left, node.right) if isinstance(node, Op) and node.op == ":" else node
+
+
+def _missing(covered: float, count: int) -> float:
+    """The first topic used matters most."""
+    if not count:
+        return 0
+    return 1 - min(covered, 1) + 0.35 * min(count - max(covered, 1), 2)
+
+
+def _clumsiness(story: Story) -> float:
+    """What the plan's own cost does not see: a number told twice, a situation overused, a crowded cast."""
+    quantities = list(story.root.walk())
+    numbers = [q.value for q in quantities if q.numeral]
+    situations = [q.situation for q in quantities if q.situation and not q.situation.is_link]
+    actors = sum(entity.sort == "actor" for entity in story.entities)
+    repeats = 1.5 * (len(numbers) - len(set(numbers))) + 0.4 * (len(situations) - len(set(situations)))
+    return repeats + 0.6 * max(actors - 2, 0)
+
+
+def _signature(attempt: _Attempt) -> list[str]:
+    story = attempt.story
+    nouns = [entity.key for entity in story.entities if entity.sort in ("thing", "task", "crowd", "shape")]
+    return [" ".join(wording.key for wording in story.wordings), story.root.structure, *nouns[:1]]
+
+
+def _staleness(attempt: _Attempt, told: Counter[str]) -> float:
+    """A page should not tell one story twice."""
+    wordings, *rest = _signature(attempt)
+    total = max(told.total() / 3, 1)
+    return 2 * min(told[wordings], 2) + sum(1.2 * told[key] / total for key in rest)

@@ -1,0 +1,159 @@
+"""Worked steps: one for each situation going up, then each undone on the way down to an unknown."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from mathtale.algebra.printing import decimal_places, show
+from mathtale.algebra.tree import Node, Num, Op, Unary, Var, is_constant, number, rewrite, walk
+from mathtale.algebra.values import Value, evaluate, show_value
+from mathtale.composer.narrator import Narrator
+from mathtale.composer.readings import percent_of, typed_fraction
+from mathtale.composer.story import Cast, Quantity, Story
+from mathtale.memory.wording import Wording
+from mathtale.problem import Step
+
+_INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
+
+
+def undo(node: Node, target: Node) -> tuple[Node, Node]:
+    """Peel the outermost operation off `node = target`: the part with the unknown, and what it equals."""
+    if isinstance(node, Unary):
+        return node.inner, Unary("-", target) if node.op == "-" else Op("*", target, number(100))
+    assert isinstance(node, Op)
+    if is_constant(node.right):
+        return node.left, Op(_INVERSE[node.op], target, node.right)
+    if node.op in "+*":
+        return node.right, Op(_INVERSE[node.op], target, node.left)
+    return node.right, Op(node.op, node.left, target)
+
+
+class Working:
+    def __init__(self, story: Story, narrator: Narrator) -> None:
+        self.story = story
+        self.narrator = narrator
+        said = [q.numeral for q in story.root.walk() if q.numeral]
+        self.notations = {numeral.notation for numeral in said}
+
+    def steps(self, given: Node | None, scaled: bool) -> list[Step]:
+        """`scaled`: the equation multiplies the story's result by 100."""
+        root = self.story.root
+        if given is None and root.kind.name != "balance":
+            steps, result = self._up(root)
+            if scaled:
+                steps.append(self._step("As a percent", Op("*", result, number(100)))[0])
+            return steps
+        return list(self._down(root, given))
+
+    def _up(self, quantity: Quantity) -> tuple[list[Step], Node]:
+        """The steps that work out a quantity with no unknown in it, and its value."""
+        situation = quantity.situation
+        if situation is None:
+            return [], self._as_said(quantity)
+        steps, expression = self._roles(quantity)
+        if situation.is_link:
+            return steps, expression
+        step, result = self._step(self._label(quantity), expression, quantity)
+        return [*steps, step], result
+
+    def _roles(self, quantity: Quantity) -> tuple[list[Step], Node]:
+        """The steps for a situation's known roles and named parts, and its pattern with those filled in."""
+        situation = quantity.situation
+        assert situation
+        steps: list[Step] = []
+        known: dict[Node, Node] = {}
+        for name, role in quantity.roles.items():
+            if is_constant(role.node):
+                role_steps, known[Var(name)] = self._up(role)
+                steps += role_steps
+
+        def fill(part: Node) -> Node:
+            if part not in known and isinstance(part, Op):
+                filled = Op(part.op, fill(part.left), fill(part.right))
+                if part not in situation.steps or not is_constant(filled):
+                    return filled
+                step, known[part] = self._step(self._say(situation.steps[part], quantity.cast), filled)
+                steps.append(step)
+            return known.get(part) or rewrite(part, lambda leaf: known.get(leaf, leaf))
+
+        return steps, fill(situation.pattern)
+
+    def _down(self, quantity: Quantity, target: Node | None) -> Iterator[Step]:
+        if quantity.situation is None:
+            if percent_of(quantity.node) and target:
+                yield self._step("As a percent", Op("*", self._plain(target), number(100)))[0]
+            return
+        steps, expression = self._roles(quantity)
+        yield from steps
+        pattern = quantity.situation.pattern
+        if isinstance(expression, Op) and isinstance(pattern, Op) and expression.op == "=":
+            known, side = (expression.right, 0) if is_constant(expression.right) else (expression.left, 1)
+            expression, pattern = (expression.left, expression.right)[side], (pattern.left, pattern.right)[side]
+            target = known
+        assert target
+        (name,) = {part.name for part in walk(expression) if isinstance(part, Var)}
+        role, moved = quantity.roles[name], False
+        while not isinstance(expression, Var):
+            pattern = _open_part(pattern, expression)
+            expression, target = undo(expression, target)
+            moved = True
+            if label := quantity.situation.steps.get(pattern):
+                step, target = self._step(self._say(label, quantity.cast), target)
+                yield step
+        if moved:
+            step, target = self._step(self._label(role), target, role)
+            yield step
+        yield from self._down(role, target)
+
+    def _step(self, label: str, expression: Node, of: Quantity | None = None) -> tuple[Step, Node]:
+        value = evaluate(expression)
+        if isinstance(expression, Op) and expression.op == "//":
+            rest = evaluate(expression.left) % evaluate(expression.right)
+            return Step(label, f"{show(Op('/', expression.left, expression.right))} = {value} R {rest}"), expression
+        if not isinstance(value, Fraction):
+            return Step(label, f"{show(expression)} = {show_value(value)}"), expression
+        result = self._number(value, of, expression)
+        return Step(label, f"{show(expression)} = {show(result)}"), result
+
+    def _number(self, value: Value, of: Quantity | None, expression: Node) -> Num:
+        """The value in the notation of the story's own numbers."""
+        if of and of.unit and of.unit.word.unit == "dollar":
+            return Num(value, "money")
+        has_fraction = any(typed_fraction(n) or getattr(n, "notation", "") == "fraction" for n in walk(expression))
+        is_part = of is not None and of.kind.entry.unit == "portion" and not self.story.percent
+        if decimal_places(value) is None or is_part or (has_fraction and "fraction" in self.notations):
+            return Num(value, "fraction")
+        return Num(value)
+
+    def _plain(self, node: Node) -> Node:
+        return Num(node.value) if isinstance(node, Num) and node.notation == "percent" else node
+
+    def _as_said(self, quantity: Quantity) -> Node:
+        numeral = quantity.numeral
+        if numeral and numeral.notation == "percent":
+            return Num(numeral.value, "percent")
+        if numeral and numeral.typed:
+            return quantity.node
+        if isinstance(quantity.node, Num) and quantity.node.notation == "fraction":
+            return quantity.node
+        return self._number(quantity.value, quantity, quantity.node)
+
+    def _label(self, quantity: Quantity) -> str:
+        situation = quantity.situation
+        if situation and situation.words["label"]:
+            return self._say(situation.words["label"][0], quantity.cast)
+        if situation and situation.is_link:
+            return self._label(next(iter(quantity.roles.values())))
+        return self._say(quantity.kind.words["label"][0], quantity.kind_cast)
+
+    def _say(self, label: Wording, cast: Cast) -> str:
+        sentences = [part for part in label.parts if not isinstance(part, str)]
+        if not sentences or not all(p[0] in cast and cast[p[0]].follow(p[1:]) for p in label.needs):
+            return "The next value"
+        return self.narrator.label(sentences[0], cast, self.story.root)
+
+
+def _open_part(pattern: Node, expression: Node) -> Node:
+    """The child of the pattern that holds the unknown."""
+    if isinstance(pattern, Op) and isinstance(expression, Op):
+        return pattern.left if is_constant(expression.right) else pattern.right
+    return pattern.inner if isinstance(pattern, Unary) else pattern

@@ -1,0 +1,69 @@
+"""Telling: a cast story as text. The facts come in order, then what is revealed, then the question."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from mathtale.composer.narrator import Narrator, finish
+from mathtale.composer.plan import asks_result
+from mathtale.composer.story import Cast, Quantity, Story
+from mathtale.memory.entities import Stage
+from mathtale.memory.wording import Sentence
+
+
+class _Line(NamedTuple):
+    sentence: Sentence
+    cast: Cast
+    roles: Mapping[str, Quantity]
+    of: Quantity
+
+
+def tell(story: Story, stage: Stage, narrator: Narrator, rng: Random, gain: Callable[[str], float]) -> list[str]:
+    """The story's sentences. `gain` says how much of the topic a text holds."""
+    lines = _lines(story)
+    sentences = [narrator.sentence(*line) for line in lines]
+    if any(entity.sort == "crowd" for entity in story.entities):  # a crowd's sentences say where it is
+        return [finish(sentence) for sentence in sentences]
+    text = " ".join(sentences)
+    actor = next((entity for entity in narrator.seen if entity.sort == "actor"), None)
+    frames = [*stage.settings, *(stage.openings if actor else ())]
+    frame = max(frames, key=lambda frame: gain(f"{frame} {text}") + rng.random() / 10, default="")
+    if frame in stage.openings and actor:
+        narrator.restart()
+        opening = narrator.opening(frame, actor, story.root)
+        sentences = [opening, *(narrator.sentence(*line) for line in lines)]
+    elif frame and not _repeats(frame, sentences[0]):
+        starts_with_phrase = re.match(r"(?:on|in|for|over|at|last) [^,]{1,24}, ", sentences[0])
+        sentences[0] = f"{frame}{'' if starts_with_phrase else ','} {sentences[0]}"
+    return [finish(sentence) for sentence in sentences]
+
+
+def _repeats(setting: str, sentence: str) -> bool:
+    """Whether the sentence already names the place."""
+    place = re.sub(r"^\w+ (?:the |an? )?", "", setting)
+    return re.search(rf"\b(?:the|an?) {re.escape(place)}\b", sentence) is not None
+
+
+def _lines(story: Story) -> list[_Line]:
+    root, ending = story.root, story.ending
+    lines = list(_facts(root))
+    if ending:
+        revealed = {"n": replace(root, numeral=story.revealed)}
+        said = [part for part in (*ending.parts, ending.question) if part and not isinstance(part, str)]
+        lines += [_Line(sentence, story.ending_cast, revealed, root) for sentence in said]
+    for quantity in root.walk():
+        wording, situation = quantity.wording, quantity.situation
+        if wording and wording.question and not (ending and situation and asks_result(wording, situation)):
+            asked = next((role for role in quantity.roles.values() if role.withheld), quantity)
+            lines.append(_Line(wording.question, quantity.cast, quantity.roles, asked))
+    return lines
+
+
+def _facts(quantity: Quantity) -> Iterator[_Line]:
+    for part in quantity.wording.parts if quantity.wording else ():
+        if isinstance(part, str):
+            yield from _facts(quantity.roles[part])
+        else:
+            yield _Line(part, quantity.cast, quantity.roles or {"n": quantity}, quantity)

@@ -1,0 +1,84 @@
+"""A word with its forms, and the English rules that make the regular ones."""
+
+import re
+from typing import NamedTuple
+
+from mathtale.language.units import UNITS
+
+
+class Word(NamedTuple):
+    """All that the grammar knows about a noun, a verb phrase, or a task that has both."""
+
+    singular: str = ""
+    plural: str = ""
+    mass: bool = False
+    unit: str = ""
+    verb: str = ""
+    tail: str = ""  # what follows the verb's object
+    prep: str = "in"
+
+
+def add_s(word: str) -> str:
+    """A regular plural, or a verb's third person."""
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return word + "es"
+    return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
+
+
+def without_s(word: str) -> list[str]:
+    """The singulars whose regular plural this could be."""
+    guesses = [word[:-1], word[:-2], word[:-3] + "y"]
+    return [guess for guess in guesses if guess and add_s(guess) == word]
+
+
+def third_person(phrase: str) -> str:
+    verb, space, rest = phrase.partition(" ")
+    irregular = {"have": "has", "are": "is", "do": "does", "go": "goes"}
+    return (irregular.get(verb) or add_s(verb)) + space + rest
+
+
+def negated(phrase: str) -> str:
+    return "are not" + phrase[3:] if phrase.split()[0] == "are" else "do not " + phrase
+
+
+def noun(text: str, unit: str = "") -> Word:
+    """From "muffin" or "loaf/loaves". With a unit, a noun that gives no plural is a mass noun."""
+    singular, slash, plural = text.partition("/")
+    if unit and not slash:
+        return Word(singular, singular, mass=True, unit=unit)
+    return Word(singular, plural or add_s(singular), unit=unit)
+
+
+def verb(text: str) -> Word:
+    """From "sell" or "give {} to a friend"."""
+    head, _, tail = text.partition("{}")
+    return Word(verb=head.strip(), tail=tail.strip())
+
+
+def common(name: str) -> Word:
+    """A unit, or a noun that the logic memory counts in, such as "day" or "worker"."""
+    if name in UNITS:
+        return Word(mass=True, unit=name)
+    return noun("person/people" if name == "person" else name)
+
+
+_AN = re.compile(
+    r"(?i:(?!uni[^nm]|u[kbfrst][aeiou]|eu|ewe|once|one\b|ukr)[aeiouàáâéèêíóôú]|hour|honest|honor|heir|herb\b)"
+    r"|[AEFHILMNORSX](?![a-zà-ÿ])(?![A-Z]{3})|x-|xbox|Xbox|\$?(?:8|1[18](?!\d))"
+)
+
+
+def fix_articles(text: str) -> str:
+    """Make each "a" or "an" suit the word after it."""
+    return re.sub(
+        r"(?:(?<![\w'’-])a|^A)n? (?=(\S+))",
+        lambda m: m[0][0] + ("n " if _AN.match(m[1]) and not re.match("U[A-Z]", m[1]) else " "),
+        text,
+    )
+
+
+def occasions(period: Word) -> tuple[str, ...]:
+    """Times at which work is done, in their order."""
+    if period.singular == "day":
+        return tuple(f"on {day}" for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday"))
+    return tuple(f"in the {nth} {period.singular}" for nth in ("first", "second", "third", "fourth", "fifth"))

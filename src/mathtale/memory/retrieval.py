@@ -1,0 +1,157 @@
+"""Retrieval: the scenes that may hold a request's topics, each with a penalty for how loosely it does."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from mathtale.language.words import Word, noun
+from mathtale.memory.entities import Entity, Stage, StageBuilder
+from mathtale.memory.lexicon import Lexicon
+from mathtale.memory.logic import Situation
+from mathtale.memory.scenario import Scene
+from mathtale.memory.store import UNFIT, Memory, ScenarioFile
+from mathtale.memory.topics import Topic
+
+# Penalties, on the scale of the plans' costs.
+NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
+
+
+@dataclass(eq=False)
+class Candidate:
+    file: ScenarioFile
+    scene: Scene
+    penalty: float
+    covers: float = 0  # how many of the topics it could use
+    topics: tuple[Topic, ...] = ()  # those that fill a class scenario
+    renamed: tuple[tuple[str, Word], ...] = ()
+
+    @property
+    def is_theme(self) -> bool:
+        return bool(self.topics) and self.file.scenario.name == "theme"
+
+    @cached_property
+    def stage(self) -> Stage:
+        builders = [StageBuilder(topic.word) for topic in self.topics] or [StageBuilder(None, dict(self.renamed))]
+        first, *others = (builder.stage(self.scene, witnessed=self.file.witnessed) for builder in builders)
+        return _merge(first, others, self.topics, self.file.scenario.family) if others else first
+
+
+class Retrieval:
+    def __init__(self, topics: Sequence[Topic], memory: Memory) -> None:
+        self.memory = memory
+        self.all_topics = topics
+        self.names = [(t.word.singular, t.pronoun) for t in topics if t.word_class == "name"]
+        self.topics = [topic for topic in topics if topic.word_class not in ("name", UNFIT)]
+        self._interest: dict[Entity, float] = {}
+
+    def cued(self, also: Sequence[str] = ()) -> list[Situation]:
+        """The situations that a topic such as "sales tax" or "area" asks for."""
+        cues = {topic.head.strip() for topic in self.topics} | set(also)
+        stems = self.memory.lexicon.stems
+        situations = self.memory.logic.situations
+        return [s for s in situations if any(stems(cue).strip() in cues for cue in s.entry.en.topics)]
+
+    def coverage(self, text: str) -> list[float]:
+        """For each topic, the share of its words that the text holds."""
+        stems = self.memory.lexicon.stems(text)
+        return [_share(topic, stems) if topic.word_class != UNFIT else 0 for topic in self.all_topics]
+
+    def interest(self, entity: Entity) -> float:
+        """Above zero if the entity would bring a topic into the story; highest if it is the topic itself."""
+        if entity not in self._interest:
+            word = entity.word
+            own = self.memory.lexicon.stems(f"{word.singular} {word.verb} {word.tail} {word.unit}")
+            exact = self.memory.lexicon.stems(word.singular)
+            score = sum(_share(topic, own) + (topic.head == exact) / 2 for topic in self.topics)
+            parts = (p for link in ("kinds", "where", "edge", "cover", "job", "containers") for p in entity.links.get(link, ()))
+            self._interest[entity] = score
+            self._interest[entity] += 0.6 * sum(self.interest(p) for p in parts if not score or p.sort == "phrase")
+        return self._interest[entity]
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        written = [candidate for file in self.memory.scenarios for candidate in self._written(file)]
+        return written + list(self._by_class(written))
+
+    def _written(self, file: ScenarioFile) -> Iterator[Candidate]:
+        if not any(stem[:-2] in file.text if len(stem) > 5 else stem[:3] in file.text for t in self.topics for stem in t.stems):
+            return
+        if not any(f" {stem} " in _file_stems(file, self.memory) for t in self.topics for stem in t.stems):
+            return
+        scenario, lexicon = file.scenario, self.memory.lexicon
+        names = [lexicon.stems(name) for name in (scenario.name, *scenario.topics)]
+        for scene in scenario.scene:
+            nouns, text = _scene_words(scene, lexicon)
+            penalties, covers, renamed = [], 0.0, {}
+            for topic in self.topics:
+                share = _share(topic, text)
+                if topic.head in nouns or topic.head in names:
+                    is_named = topic.head in names
+                    penalties.append(NAMED if is_named else EXACT)
+                    if share < 1 and topic.head.split() != list(topic.stems):
+                        renamed[nouns.get(topic.head, scenario.name)], share = topic.word, 1
+                    covers += max(share, 0.6)
+                elif share >= 0.5:
+                    penalties.append(MENTIONED)
+                    covers += share
+            if penalties:
+                yield Candidate(file, scene, min(penalties), covers, renamed=tuple(renamed.items()))
+
+    def _by_class(self, written: list[Candidate]) -> Iterator[Candidate]:
+        lexicon = self.memory.lexicon
+        cues = {lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics}
+        is_at_home = any(candidate.penalty == NAMED for candidate in written)
+        for topic in self.topics:
+            if topic.head in cues and topic.word_class in ("subject", "theme"):
+                continue  # nobody wants stickers about sales tax
+            alike = tuple(t for t in self.topics if t.word_class == topic.word_class)
+            ways = [(topic.word_class, alike, SECOND_CHOICE if is_at_home else CLASS)]
+            if topic.word_class in ("theme", "subject"):
+                ways = [(topic.word_class, (topic,), THEME if topic.word_class == "theme" else SECOND_CHOICE)]
+            if topic.word_class != "theme" and len(topic.word.singular.split()) <= 3:
+                ways.append(("theme", (topic,), THEME))
+            for name, topics, penalty in ways:
+                if topics[0] is topic and (file := self.memory.classes.get(name)):
+                    for scene in file.scenario.scene:
+                        text = _scene_words(scene, lexicon)[1]
+                        others = sum(_share(t, text) for t in self.topics if t not in topics)
+                        yield Candidate(file, scene, penalty, len(topics) + others, topics)
+
+
+def _share(topic: Topic, stems: str) -> float:
+    return sum(f" {stem} " in stems for stem in topic.stems) / max(len(topic.stems), 1)
+
+
+@lru_cache(maxsize=512)
+def _file_stems(file: ScenarioFile, memory: Memory) -> str:
+    return memory.lexicon.stems(" ".join(set(file.text.split())))
+
+
+def _scene_words(scene: Scene, lexicon: Lexicon) -> tuple[dict[str, str], str]:
+    """The scene's own nouns by their stems, and the stems of all that says what it is about."""
+    entries = [*scene.things, *scene.purchases, *scene.tasks, *scene.crowds, *scene.shapes, *scene.gauges]
+    nouns = [scene.actor, *(entry.noun for entry in entries)]
+    nouns += [kind for entry in (*scene.things, *scene.crowds) for kind in entry.kinds]
+    nouns = [text.partition("/")[0] for text in nouns if text]
+    rest = [*scene.settings, *scene.openings, *(crowd.where for crowd in scene.crowds)]
+    rest += [f"{task.verb} {task.tail} {task.job} {task.unit} {task.per}" for task in scene.tasks]
+    rest += [f"{shape.edge} {shape.cover}" for shape in scene.shapes]
+    rest += [container.noun for thing in scene.things for container in thing.containers]
+    rest += [group.noun for crowd in scene.crowds for group in crowd.groups]
+    return {lexicon.stems(text): text for text in nouns}, lexicon.stems(" ".join(nouns + rest))
+
+
+def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: str) -> Stage:
+    """One stage for several words of a class. Where each is a thing itself, they are kinds of their family."""
+    sources = {}
+    for name, entities in first.sources.items():
+        merged: list[Entity] = []
+        for group in zip(entities, *(other.sources[name] for other in others), strict=True):
+            merged += {entity.key: entity for entity in group}.values()
+            if family and name in ("things", "crowds") and group[0].word.singular == topics[0].word.singular:
+                word = noun(family)._replace(unit=group[0].word.unit)
+                kinds = tuple(replace(entity, family=word.singular) for entity in group)
+                merged[-len(group) :] = [replace(group[0], word=word, key=word.singular, links=group[0].links | {"kinds": kinds})]
+                merged += kinds
+        sources[name] = tuple(merged)
+    return replace(first, sources=sources)

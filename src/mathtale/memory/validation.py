@@ -1,0 +1,87 @@
+"""Checks on logic entries that their file format cannot express."""
+
+from collections.abc import Iterable
+
+from mathtale.algebra.tree import walk
+from mathtale.errors import MathtaleError
+from mathtale.memory.entities import LINKS, RANGES, SOURCES
+from mathtale.memory.files import bad_memory
+from mathtale.memory.logic import Kind, Logic, Situation, pattern_roles
+from mathtale.memory.wording import Path
+
+
+def validate(logic: Logic, entries: Iterable[Kind | Situation]) -> None:
+    for entry in entries:
+        try:
+            if isinstance(entry, Kind):
+                _check_kind(entry, logic)
+            else:
+                _check_situation(entry, logic)
+            for wordings in entry.words.values():
+                for wording in wordings:
+                    for path in wording.needs:
+                        _check_path(path, logic)
+        except ValueError as error:
+            if isinstance(error, MathtaleError) and error.code == "bad-memory":
+                raise
+            raise bad_memory(entry.file, f'"{entry.name}": {error}') from None
+
+
+def _check_path(path: Path, logic: Logic, seen: tuple[str, ...] = ()) -> None:
+    if path[0] not in logic.cast or path[0] in seen:
+        raise ValueError(f"{path[0]} is not a variable of the cast")
+    source = logic.cast[path[0]]
+    if len(source) > 1:
+        _check_path(source, logic, (*seen, path[0]))
+    elif source[0] not in SOURCES:
+        raise ValueError(f'{path[0]} is cast from "{source[0]}", which no scene has')
+    for link in path[1:]:
+        if link not in LINKS:
+            raise ValueError(f'"{link}" in {".".join(path)} is not a link or a form')
+
+
+def _check_kind(kind: Kind, logic: Logic) -> None:
+    entry = kind.entry
+    for variable in kind.variables:
+        _check_path((variable,), logic)
+    bounds = [text for text in (entry.range, entry.upto) if text and isinstance(text, str)]
+    for text in [*bounds, *(text for text in (entry.unit, entry.per) if text[:1].isupper())]:
+        path = tuple(text.split("."))
+        if path[0] not in kind.variables or (text in bounds and path[-1] not in RANGES):
+            raise ValueError(f'"{text}" must start with a variable in `of` and name a part of it')
+        _check_path(path[:-1] if text in bounds else path, logic)
+    if any(wording.said != ("n",) for use in ("fact", "close") for wording in kind.words[use]):
+        raise ValueError("a fact must say its number, {n}")
+    if any(w.said or not w.question for use in ("ask", "withheld") for w in kind.words[use]):
+        raise ValueError("a question must end with ? and may not say its number")
+
+
+def _check_situation(situation: Situation, logic: Logic) -> None:
+    entry, roles = situation.entry, situation.roles
+    if pattern_roles(situation.pattern) != set(roles):
+        raise ValueError("the pattern and `roles` must name the same roles")
+    named = {*entry.limits, *entry.rising, *entry.not_one, *entry.derived, *entry.changes.split()}
+    if strangers := named.union(*map(pattern_roles, situation.parts)) - set(roles):
+        raise ValueError(f'"{min(strangers)}" is not a role')
+    for variable in entry.closed.split():
+        _check_path((variable,), logic)
+    for term in (situation.result, *roles.values(), *situation.parts.values()):
+        if term.kind not in logic.kinds:
+            raise ValueError(f'there is no kind "{term.kind}"')
+        if len(term.variables) != len(logic.kinds[term.kind].variables):
+            raise ValueError(f"{term.kind} takes the variables ({logic.kinds[term.kind].entry.of})")
+        for variable in term.variables:
+            _check_path((variable,), logic)
+    for path in [*situation.needs, *(path for label in situation.steps.values() for path in label.needs)]:
+        _check_path(path, logic)
+    if not situation.steps.keys() <= set(walk(situation.pattern)):
+        raise ValueError("each key of `steps` must be a part of the pattern")
+    if any(not wording.question for wording in situation.words["ask"]):
+        raise ValueError("a question must end with ?")
+    if any(wording.said != ("n",) for wording in situation.words["close"]):
+        raise ValueError("a closing fact must say its number, {n}")
+    for wording in situation.words["tell"]:
+        untold = set(roles) - {*wording.said, *wording.delegated}
+        if len(untold) > (1 if wording.question else 0):
+            text = wording.key.partition("]: ")[2]
+            raise ValueError(f'"{text}" neither tells nor asks for "{min(untold)}"')

@@ -1,0 +1,90 @@
+"""A wording: sentences with slots. See docs/situations.md for the notation."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from mathtale.language.english import AMOUNT_FORMS, STORY_FORMS, STORY_WORDS, WORD_FORMS
+
+Path: TypeAlias = tuple[str, ...]  # a variable, then links: ("K", "period")
+
+
+class Slot(NamedTuple):
+    """`{K.period.one}`, `{each.short}`, `{then}`, `{n:is/are}` or `{Go:n}`."""
+
+    path: Path
+    form: str = ""
+    agrees: str = ""  # the role whose number the verb agrees with
+
+
+Sentence: TypeAlias = tuple[str | Slot, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Wording:
+    key: str  # what its witness is filed under
+    parts: tuple[Sentence | str, ...]  # sentences, and the names of roles that tell themselves there
+    question: Sentence
+    said: tuple[str, ...]  # roles whose number it says
+    delegated: tuple[str, ...]
+    needs: tuple[Path, ...]
+    notations: tuple[tuple[str, str], ...]  # roles that must be a percent, or a fraction
+    witnessed: bool
+
+
+def compile_wording(text: str, owner: str, roles: Collection[str], witnessed: bool) -> Wording:
+    """Raises ValueError, with the cause, for a wording that cannot be used."""
+    parts: list[Sentence | str] = []
+    slots: list[Slot] = []
+    needs: list[Path] = []
+    question: Sentence = ()
+    for piece in re.findall(r"<\w+>|(?:\{[^{}]*\}|[^<.?\s]|\s(?!<)|\.(?=\d))+[.?]?", text):
+        piece = piece.strip()
+        if piece.startswith("<"):
+            if piece[1:-1] not in roles:
+                raise ValueError(f"{piece} is not a role")
+            parts.append(piece[1:-1])
+            continue
+        needs += [tuple(guard.split(".")) for guard in re.findall(r"\{([\w.]+)\?\}", piece)]
+        pieces = re.split(r"\{([^{}]*)\}", re.sub(r"\{[\w.]+\?\}", "", piece))
+        if any("{" in piece or "}" in piece for piece in pieces):
+            raise ValueError("a brace is not closed")
+        sentence = tuple(_slot(p, roles) if i % 2 else p for i, p in enumerate(pieces) if p or i % 2)
+        slots += [slot for slot in sentence if isinstance(slot, Slot)]
+        if piece.endswith("?"):
+            question = sentence
+        elif sentence:
+            parts.append(sentence)
+    numbers = [slot for slot in slots if slot.path[0] in roles and not slot.agrees]
+    said = tuple(slot.path[0] for slot in numbers)
+    delegated = tuple(part for part in parts if isinstance(part, str))
+    if len({*said, *delegated}) < len(said) + len(delegated):
+        raise ValueError("a role is told twice")
+    needs += [slot.path for slot in slots if slot.path[0][0].isupper()]
+    notations = tuple((slot.path[0], slot.form) for slot in numbers if slot.form in ("percent", "fraction"))
+    return Wording(
+        f"{owner}: {text}",
+        tuple(parts),
+        question,
+        said,
+        delegated,
+        tuple(dict.fromkeys(needs)),
+        notations,
+        witnessed,
+    )
+
+
+def _slot(text: str, roles: Collection[str]) -> Slot:
+    name, colon, choice = text.partition(":")
+    head, *rest = name.split(".")
+    if colon and head in roles and choice.count("/") == 1:
+        return Slot((head,), choice, head)
+    if head[:1].isupper() and (not colon or choice in roles):
+        has_form = rest and (rest[-1] in WORD_FORMS or rest[-1] in STORY_FORMS)
+        form = rest.pop() if has_form else ""
+        return Slot((head, *rest), form, choice)
+    form = ".".join(rest)
+    if not colon and ((head in roles and form in AMOUNT_FORMS) or name in STORY_WORDS):
+        return Slot((head,), form)
+    raise ValueError(f"{{{text}}} is not a role, a variable or one of their forms")

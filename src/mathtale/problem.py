@@ -1,0 +1,54 @@
+"""The records that mathtale hands over."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from mathtale.version import __version__
+
+SCHEMA = 1
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One thing that the question asks for. `exact` is such as "29", "3/2" or "25*pi"."""
+
+    name: str
+    exact: str
+    unit: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    equation: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """A word problem with its key. docs/usage.md describes each field."""
+
+    id: str | None = None
+    index: int
+    seed: int
+    text: str
+    equation: str
+    solution: dict[str, str]
+    answers: list[Answer]
+    steps: list[Step]
+    topic: list[str]
+    topic_unused: list[str]
+    lang: str
+    model: str
+    style: str
+    structure: str
+    assurance: str
+
+    @property
+    def answer(self) -> str:
+        """The answer in words: "29 muffins"."""
+        return ", ".join(answer.text for answer in self.answers)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `--format jsonl` prints."""
+        return {"schema": SCHEMA, "version": __version__, **asdict(self)}
