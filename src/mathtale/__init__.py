@@ -1,0 +1,8 @@
+"""An equation and a topic in, a correct and natural math word problem out."""
+
+from mathtale.errors import MathtaleError
+from mathtale.generator import generate
+from mathtale.problem import Problem
+from mathtale.version import __version__
+
+__all__ = ["MathtaleError", "Problem", "__version__", "generate"]

@@ -28,7 +28,7 @@ class Step:
 class Problem:
     """A word problem with its key. docs/usage.md describes each field."""
 
-    id: str | None = None
+    id: str | int | None = None
     index: int
     seed: int
     text: str

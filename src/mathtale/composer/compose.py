@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from mathtale.algebra.tree import Node, Num, Op, System, Var, is_constant, numbe
 from mathtale.algebra.values import Solution
 from mathtale.composer.answer import answers
 from mathtale.composer.cast import NOISE, Caster
+from mathtale.composer.draft import Draft
 from mathtale.composer.inspection import defect
 from mathtale.composer.narrator import Name, Narrator
 from mathtale.composer.plan import Chart, Option
@@ -20,24 +20,11 @@ from mathtale.composer.tell import tell
 from mathtale.memory.entities import MAX_ACTORS, Stage
 from mathtale.memory.logic import Kind
 from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
-from mathtale.problem import Answer, Step
 
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
 _STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN = 40_000, 2_500, 700
 _DRAFTS = 8
 _SCENES_ANYWHERE = 60
-
-
-@dataclass
-class Draft:
-    text: str
-    answers: list[Answer]
-    steps: list[Step]
-    style: str
-    structure: str
-    witnessed: bool
-    wordings: tuple[str, ...]  # the keys that their witnesses are filed under
-    by_theme: bool = False
 
 
 class _Root(NamedTuple):
@@ -60,18 +47,21 @@ class _Attempt(NamedTuple):
 class Composer:
     """Plans one equation once, and tells it as often as asked."""
 
-    def __init__(self, system: System, solution: Solution, retrieval: Retrieval) -> None:
+    def __init__(self, system: System, solution: Solution, retrieval: Retrieval, *, effort: float = 1) -> None:
+        self.system = system
+        self.effort = effort
+        self.in_scope = len(system.equations) == 1 and sum(isinstance(node, Var) for node in system.nodes()) == 1
         self.solution = solution
         self.retrieval = retrieval
         nodes = list(system.nodes())
         is_ratio = any(isinstance(node, Op) and node.op == ":" for node in nodes)
         self.has_percent = any(percent_of(n) or (isinstance(n, Num) and n.notation == "percent") for n in nodes)
         self.has_decimal = any(isinstance(n, Num) and n.notation != "fraction" and n.value % 1 for n in nodes)
-        self.chart = Chart(retrieval.memory.logic, solution, retrieval.cued(["ratio"] * is_ratio))
+        self.chart = Chart(retrieval.memory.logic, solution, retrieval.cued(["ratio"] * is_ratio), effort)
         self.roots = list(self._roots(system.map(_ratio_as_division)))
 
     def _roots(self, system: System) -> Iterator[_Root]:
-        if len(system.equations) > 1 or sum(isinstance(node, Var) for node in system.nodes()) > 1:
+        if not self.in_scope:
             return
         left, right = sorted(system.sides, key=is_constant)
         goals: list[tuple[Node, Node | None, bool]] = [(right, None, False)]
@@ -103,7 +93,7 @@ class Composer:
         """Stories from the most promising scenes, until enough are in hand that no later scene could beat."""
         if not self.roots:
             return
-        steps, costs = _STEPS, list[float]()
+        steps, costs = int(_STEPS * self.effort), list[float]()
         floor = min(root.option.cost for root in self.roots)
         for handicap, candidate in self._scenes(rng):
             if steps < 0 or (costs and (len(costs) >= _DRAFTS or min(costs) + NOISE < floor + handicap)):
@@ -187,14 +177,17 @@ class Composer:
         found, instruction = answers(story, self.solution)
         events = [entity for entity in story.entities if entity.sort in ("gain", "lose", "arrive", "leave")]
         return Draft(
-            " ".join([*attempt.sentences, instruction]).strip(),
-            found,
-            Working(story, attempt.narrator).steps(root.given, root.scaled),
-            "story",
-            story.root.structure,
-            attempt.candidate.stage.witnessed and all(wording.witnessed for wording in story.wordings),
-            (*(wording.key for wording in story.wordings), *(event.key for event in events)),
-            attempt.candidate.is_theme,
+            text=" ".join([*attempt.sentences, instruction]).strip(),
+            system=self.system,
+            solution=self.solution,
+            answers=found,
+            steps=Working(story, attempt.narrator).steps(root.given, root.scaled),
+            style="story",
+            structure=story.root.structure,
+            wordings=(*(wording.key for wording in story.wordings), *(event.key for event in events)),
+            witnessed=attempt.candidate.stage.witnessed and all(w.witnessed for w in story.wordings),
+            by_theme=attempt.candidate.is_theme,
+            cost=attempt.cost,
         )
 
 

@@ -43,7 +43,8 @@ def spoken(node: Node, kind: Kind) -> tuple[Numeral, float] | None:
 
 
 class Chart:
-    def __init__(self, logic: Logic, solution: Solution, cued: Collection[Situation]) -> None:
+    def __init__(self, logic: Logic, solution: Solution, cued: Collection[Situation], effort: float) -> None:
+        self.room = MAX_ENTRIES * effort
         self.logic = logic
         self.solution = solution
         self.cued = cued
@@ -87,7 +88,7 @@ class Chart:
     def options(self, node: Node, kind: Kind, place: Place = "inner") -> list[Option]:
         key = node, kind.name, place
         if key not in self._options:
-            if len(self._options) > MAX_ENTRIES:
+            if len(self._options) > self.room:
                 return []
             self._options[key] = []  # a kind never derives from itself at the same subtree
             if self.admits(node, kind):

@@ -5,26 +5,13 @@ from fractions import Fraction
 
 from mathtale.algebra.printing import decimal_places, show
 from mathtale.algebra.tree import Node, Num, Op, Unary, Var, is_constant, number, rewrite, walk
+from mathtale.algebra.undoing import undo
 from mathtale.algebra.values import Value, evaluate, show_value
 from mathtale.composer.narrator import Narrator
 from mathtale.composer.readings import percent_of, typed_fraction
 from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.memory.wording import Wording
 from mathtale.problem import Step
-
-_INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
-
-
-def undo(node: Node, target: Node) -> tuple[Node, Node]:
-    """Peel the outermost operation off `node = target`: the part with the unknown, and what it equals."""
-    if isinstance(node, Unary):
-        return node.inner, Unary("-", target) if node.op == "-" else Op("*", target, number(100))
-    assert isinstance(node, Op)
-    if is_constant(node.right):
-        return node.left, Op(_INVERSE[node.op], target, node.right)
-    if node.op in "+*":
-        return node.right, Op(_INVERSE[node.op], target, node.left)
-    return node.right, Op(node.op, node.left, target)
 
 
 class Working:

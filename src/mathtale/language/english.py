@@ -120,6 +120,8 @@ AMOUNT_FORMS: dict[str, Callable[[Numeral, Word], str]] = {
 # Forms that depend on what has been said before; the narrator supplies them.
 STORY_FORMS = ("name", "him", "his", "all", "the")
 STORY_WORDS = ("then", "does", "is", "at_first", "what_part")
+COUNTS = ("no", "one", "two", "three", "four", "five", "six")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 CONNECTIVES = ("then", "later,", "after that,", "next,")
 INSTRUCTIONS = {
     "": "",
@@ -152,3 +154,6 @@ def agree(singular: str, plural: str, numeral: Numeral, word: Word) -> str:
 
 def unit_name(word: Word) -> str:
     return word.unit or word.singular
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))

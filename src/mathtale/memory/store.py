@@ -44,6 +44,12 @@ def built_in() -> Memory:
     return _read_built_in()
 
 
+@cache
+def puzzle_wordings() -> dict[str, list[str]]:
+    wordings: dict[str, list[str]] = read_toml(DATA / "en" / "puzzles.toml")["wordings"]
+    return wordings
+
+
 def _read_built_in() -> Memory:
     memory = Memory()
     for path in sorted((DATA / "logic").glob("*.toml")):

@@ -1,0 +1,51 @@
+"""Equations from the public sets, read from a data folder laid out as docs/figures.md describes."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mathtale.algebra.parsing import parse
+from mathtale.algebra.solving import solve
+from mathtale.algebra.tree import Op, System, Unary, Var, is_constant
+from mathtale.errors import MathtaleError
+
+REQUESTS = Path(__file__).parent.parent / "tests" / "cases" / "requests.jsonl"
+
+
+def _rows(folder: Path) -> Iterator[dict[str, str]]:
+    for split in ("train", "valid", "test"):
+        yield from json.loads((folder / f"{split}set.json").read_text(encoding="utf-8"))
+
+
+def equations(data: Path) -> dict[str, list[str]]:
+    """Each set's equations as it spells them, except that Math23K's mixed numbers get their plus sign."""
+    lines = (data / "math23k" / "test" / "test_eq_orig.txt").read_text(encoding="utf-8").splitlines()
+    return {
+        "MAWPS": [row["equation"] for row in _rows(data / "mawps")],
+        "ASDiv-a": [row["Formula"] for row in _rows(data / "asdiv-a")],
+        "Math23K": [re.sub(r"(\d+)\((\d+/\d+)\)", r"(\1+\2)", line.strip()) for line in lines],
+    }
+
+
+def requests() -> list[dict]:
+    rows = map(json.loads, REQUESTS.read_text(encoding="utf-8").splitlines())
+    return [row for row in rows if row["lang"] == "en"]
+
+
+def operators(system: System) -> int:
+    return sum(isinstance(node, Op) for node in system.nodes())
+
+
+def scope(equation: str) -> str:
+    """ "in" for one unknown that stands once and under no power; else "out", or "invalid"."""
+    try:
+        system = parse(equation)
+        solve(system)
+    except MathtaleError:
+        return "invalid"
+    nodes = list(system.nodes())
+    if not any(isinstance(node, Op | Unary) for node in nodes):
+        return "invalid"
+    powers = (n for n in nodes if isinstance(n, Op | Unary) and n.op in ("^", "sqrt"))
+    return "in" if sum(isinstance(n, Var) for n in nodes) == 1 and all(map(is_constant, powers)) else "out"

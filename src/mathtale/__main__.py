@@ -1,0 +1,5 @@
+import sys
+
+from mathtale.cli.main import main
+
+sys.exit(main())
