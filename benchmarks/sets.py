@@ -8,6 +8,7 @@ from pathlib import Path
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import Op, System, Unary, Var, is_constant
+from mathtale.composer.readings import typed_fraction
 from mathtale.errors import MathtaleError
 
 REQUESTS = Path(__file__).parent.parent / "tests" / "cases" / "requests.jsonl"
@@ -34,7 +35,8 @@ def requests() -> list[dict]:
 
 
 def operators(system: System) -> int:
-    return sum(isinstance(node, Op) for node in system.nodes())
+    """The bar of a fraction such as 3/4 is not counted, unless it is all there is."""
+    return max(sum(isinstance(node, Op) and not typed_fraction(node) for node in system.nodes()), 1)
 
 
 def scope(equation: str) -> str:
