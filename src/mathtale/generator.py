@@ -130,7 +130,9 @@ class Job:
 
 
 def language(lang: str | None) -> str:
-    if lang is None or (isinstance(lang, str) and re.fullmatch(r"(?i)\s*(en([-_]\w+)?|eng(lish)?|)\s*", lang)):
+    if lang is None or (
+        isinstance(lang, str) and re.fullmatch(r"(?i)\s*(en([-_]\w+)?|eng(lish)?|)\s*", lang)
+    ):
         return "en"
     raise MathtaleError(f'The language {quote(str(lang))} is not available. Use "en".', "language")
 
@@ -141,7 +143,9 @@ def topic_words(topic: Words) -> list[str]:
         raise MathtaleError(f"There are too many topics: the limit is {MAX_TOPICS}.", "limit")
     for word in topics:
         if len(word) > MAX_TOPIC_LENGTH:
-            raise MathtaleError(f"{quote(word)} is too long a topic: the limit is {MAX_TOPIC_LENGTH} characters.", "limit")
+            raise MathtaleError(
+                f"{quote(word)} is too long a topic: the limit is {MAX_TOPIC_LENGTH} characters.", "limit"
+            )
     return topics
 
 
@@ -150,7 +154,9 @@ def _words(words: Words, what: str) -> list[str]:
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
         raise MathtaleError(f"{what} must be text or a list of texts.")
     if sum(map(len, texts)) > 100 * MAX_TOPICS * MAX_TOPIC_LENGTH:
-        raise MathtaleError(f"{what} is too long: the limit is {MAX_TOPICS} of {MAX_TOPIC_LENGTH} characters.", "limit")
+        raise MathtaleError(
+            f"{what} is too long: the limit is {MAX_TOPICS} of {MAX_TOPIC_LENGTH} characters.", "limit"
+        )
     parts = (part for text in texts for part in re.split(r"[,;|，；、\r\n]", text))
     visible = ("".join(c for c in " ".join(part.split()) if c.isprintable()).strip() for part in parts)
     return [part for part in visible if part]

@@ -45,7 +45,9 @@ def read_rows(path: Path, column: Column, required: str) -> Iterator[Row]:
     if data.startswith(_WORKBOOKS):
         tables = _sheets(path, data)
     else:
-        if (decoded := charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()) is None:
+        if (
+            decoded := charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+        ) is None:
             raise _bad_file(path, "this is not a JSONL, CSV or XLSX file.")
         text = str(decoded).lstrip("\ufeff")
         if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith(("{", "[")):
@@ -102,7 +104,9 @@ def _csv_table(path: Path, text: str, name: Column, required: str) -> Table:
 def _header(table: Table, name: Column, required: str) -> int | None:
     """A title may be the one word "Equations", so the row that names the most columns wins."""
     names = [set(map(name, cells)) - {None} for _, cells in table[:_TITLE_ROWS]]
-    return max((i for i, found in enumerate(names) if required in found), key=lambda i: len(names[i]), default=None)
+    return max(
+        (i for i, found in enumerate(names) if required in found), key=lambda i: len(names[i]), default=None
+    )
 
 
 def _table_rows(place: str, table: Table, name: Column, required: str) -> Iterator[Row]:
@@ -111,7 +115,9 @@ def _table_rows(place: str, table: Table, name: Column, required: str) -> Iterat
     names = list(map(name, headings))
     width = len(headings) if place == "line" else None
     for number, cells in table[start + 1 :]:
-        if required in map(name, cells) and all(n in (None, name(c)) for n, c in zip(names, cells, strict=False)):
+        if required in map(name, cells) and all(
+            n in (None, name(c)) for n, c in zip(names, cells, strict=False)
+        ):
             continue  # the header again
         found: dict[str, list[Any]] = {}
         for column, cell in zip(names, cells, strict=False):

@@ -145,7 +145,11 @@ class _Infix:
             sign, node = self.take().text, self.signed()
             if sign == "-":
                 is_plain = isinstance(node, Num) and node.value > 0
-                node = Num(-node.value, node.notation) if isinstance(node, Num) and is_plain else Unary("-", node)
+                node = (
+                    Num(-node.value, node.notation)
+                    if isinstance(node, Num) and is_plain
+                    else Unary("-", node)
+                )
         else:
             node = self.power()
         self.depth -= 1

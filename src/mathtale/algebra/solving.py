@@ -64,7 +64,9 @@ def _candidates(system: System) -> list[Solution]:
 
 def infinitely_many(unknowns: int, equations: int) -> MathtaleError:
     if unknowns > equations:
-        cause = f"{unknowns} unknowns need {unknowns} equations, and there {'is' if equations == 1 else 'are'}"
+        cause = (
+            f"{unknowns} unknowns need {unknowns} equations, and there {'is' if equations == 1 else 'are'}"
+        )
         cause += f" only {equations}"
     else:
         cause = "both sides are always equal" if equations == 1 else "one equation follows from the others"

@@ -58,7 +58,9 @@ def _equation(row: Row) -> str:
     if row.problem:
         raise _bad_row(f"The line is {row.problem}")
     if row.extra and not _are_topics(row):
-        raise _bad_row("The row has more cells than the header. Put quotes around a cell with a separator in it.")
+        raise _bad_row(
+            "The row has more cells than the header. Put quotes around a cell with a separator in it."
+        )
     cells = row.cells.get("equation", [])
     if len(cells) != 1:
         raise _bad_row("The row has more than one equation column." if cells else "The row has no equation.")
@@ -66,7 +68,9 @@ def _equation(row: Row) -> str:
     if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
         return "; ".join(cell)
     shown = quote(str(cell))
-    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) or _DATE.fullmatch(str(cell).strip()):
+    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) or _DATE.fullmatch(
+        str(cell).strip()
+    ):
         raise _bad_row(f"The equation is a date or time, {shown}. Format the column as text and retype it.")
     if not isinstance(cell, str) or re.fullmatch(r"-?[\d.]+", cell):
         raise _bad_row(f"The equation is the value {shown}. In a spreadsheet, type it with no = in front.")

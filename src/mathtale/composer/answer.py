@@ -26,7 +26,9 @@ def answers(story: Story, solution: Solution) -> tuple[list[Answer], str]:
     return [first, replace(leftover, text=f"{leftover.text} left over")], instruction
 
 
-def _answer(name: str, exact: Value, asked: Quantity, said: list[Numeral], percent: bool) -> tuple[Answer, str]:
+def _answer(
+    name: str, exact: Value, asked: Quantity, said: list[Numeral], percent: bool
+) -> tuple[Answer, str]:
     entry, unit = asked.kind.entry, asked.unit
     assert unit
     if entry.unit == "portion" and not percent:

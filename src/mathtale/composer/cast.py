@@ -47,7 +47,9 @@ class Caster:
         self.used: dict[str, Entity] = {}
         self.failed: set[tuple[Node, str, Args]] = set()
 
-    def story(self, node: Node, kind: Kind, option: Option, given: Node | None, percent: bool) -> Story | None:
+    def story(
+        self, node: Node, kind: Kind, option: Option, given: Node | None, percent: bool
+    ) -> Story | None:
         """Cast the whole tree. `given` is the other side of the equation, if the story reveals it."""
         place: Place = "ask" if given is None else "close"
         revealed = spoken(given, kind) if given and kind.name != "balance" else None
@@ -196,7 +198,10 @@ class Caster:
             if not self._claim(self.kinds[term.kind], _args(term, cast), None):
                 return None
         roles: dict[str, Quantity] = {}
-        for role in [*(role for role in situation.roles if role not in wording.delegated), *wording.delegated]:
+        for role in [
+            *(role for role in situation.roles if role not in wording.delegated),
+            *wording.delegated,
+        ]:
             term, node = situation.roles[role], option.roles[role]
             kind, args = self.kinds[term.kind], _args(term, cast)
             inner = self._scope(scope, situation, role, args, place)
@@ -269,14 +274,19 @@ class Caster:
             owner, pool = cast[source[0]].key, list(cast[source[0]].links.get(source[1], ()))
         else:
             owner, pool = "", list(self.stage.sources[source[0]])
-            pool += [kind for e in pool for kind in e.links.get("kinds", ()) if self.interest(kind) > self.interest(e)]
+            pool += [
+                kind
+                for e in pool
+                for kind in e.links.get("kinds", ())
+                if self.interest(kind) > self.interest(e)
+            ]
         families = {entity.family for entity in self.used.values()}
         fresh = [
             entity
             for entity in pool
             if entity.sort in ("have", "get")
-            or not (entity.key in self.used or entity.key in families)
-            and (entity.family == owner or entity.family not in self.used)
+            or (not (entity.key in self.used or entity.key in families)
+            and (entity.family == owner or entity.family not in self.used))
         ]
         return self._ranked(fresh, lambda entity: -2 * NOISE * self.interest(entity))
 

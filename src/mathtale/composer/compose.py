@@ -47,15 +47,21 @@ class _Attempt(NamedTuple):
 class Composer:
     """Plans one equation once, and tells it as often as asked."""
 
-    def __init__(self, system: System, solution: Solution, retrieval: Retrieval, *, effort: float = 1) -> None:
+    def __init__(
+        self, system: System, solution: Solution, retrieval: Retrieval, *, effort: float = 1
+    ) -> None:
         self.system = system
         self.effort = effort
-        self.in_scope = len(system.equations) == 1 and sum(isinstance(node, Var) for node in system.nodes()) == 1
+        self.in_scope = (
+            len(system.equations) == 1 and sum(isinstance(node, Var) for node in system.nodes()) == 1
+        )
         self.solution = solution
         self.retrieval = retrieval
         nodes = list(system.nodes())
         is_ratio = any(isinstance(node, Op) and node.op == ":" for node in nodes)
-        self.has_percent = any(percent_of(n) or (isinstance(n, Num) and n.notation == "percent") for n in nodes)
+        self.has_percent = any(
+            percent_of(n) or (isinstance(n, Num) and n.notation == "percent") for n in nodes
+        )
         self.has_decimal = any(isinstance(n, Num) and n.notation != "fraction" and n.value % 1 for n in nodes)
         self.chart = Chart(retrieval.memory.logic, solution, retrieval.cued(["ratio"] * is_ratio), effort)
         self.roots = list(self._roots(system.map(_ratio_as_division)))
@@ -67,7 +73,9 @@ class Composer:
         goals: list[tuple[Node, Node | None, bool]] = [(right, None, False)]
         if isinstance(left, Var):
             goals += [(a, None, True) for a, b, _ in splits(right).get("*", ()) if b == number(100)]
-            goals += [(a, None, True) for a, b, _ in splits(right).get("/", ()) if b == Num(number(1).value / 100)]
+            goals += [
+                (a, None, True) for a, b, _ in splits(right).get("/", ()) if b == Num(number(1).value / 100)
+            ]
         else:
             goals = [(left, right, False), (Op("=", left, right), right, False)]
         for node, given, scaled in goals:
@@ -166,7 +174,9 @@ class Composer:
             return [(name, "it") for name in rng.sample(stage.names, actors)] if actors > 1 else []
         pupils = self.retrieval.names
         names = rng.sample(pupils, min(len(pupils), MAX_ACTORS))
-        others = rng.sample(self.retrieval.memory.lexicon.cast, min(12, len(self.retrieval.memory.lexicon.cast)))
+        others = rng.sample(
+            self.retrieval.memory.lexicon.cast, min(12, len(self.retrieval.memory.lexicon.cast))
+        )
         while len(names) < MAX_ACTORS:  # names that start alike are easily confused
             others.sort(key=lambda other: sum((other[0] == n) + (other[0][0] == n[0]) for n, _ in names))
             names.append(others.pop(0))

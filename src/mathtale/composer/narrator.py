@@ -38,9 +38,7 @@ class Narrator:
         """The sentence, not yet capitalised."""
         self.current = []
         actors = {cast[p.path[0]] for p in sentence if isinstance(p, Slot) and p.path[0] in cast}
-        if sum(entity.sort == "actor" for entity in actors) > 1 or self.pronoun_run >= 2:
-            self.previous = []
-        elif str(sentence[-1]).endswith("?") and self.rng.random() < 0.5:
+        if sum(entity.sort == "actor" for entity in actors) > 1 or self.pronoun_run >= 2 or (str(sentence[-1]).endswith("?") and self.rng.random() < 0.5):
             self.previous = []
         self.pronoun_run += 1
         parts = [part if isinstance(part, str) else self._slot(part, cast, roles, of) for part in sentence]

@@ -20,7 +20,9 @@ _WORK = 6_000  # tries, times the nodes in the equation
 _SOLVES = 4
 _ONE = number(1)
 _PERCENTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 75)
-_FRACTIONS = tuple(map(Fraction, ["1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "1/6", "1/8", "3/8"]))
+_FRACTIONS = tuple(
+    map(Fraction, ["1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "1/6", "1/8", "3/8"])
+)
 
 
 def fill(system: System, rng: Random) -> tuple[System, list[Solution]]:
@@ -34,7 +36,9 @@ def fill(system: System, rng: Random) -> tuple[System, list[Solution]]:
         draw = _Draw(system, uses, rng, portions=i > tries / 4)
         try:
             draw.mend()
-            filled = system.substitute({leaf: n for leaf, n in draw.numbers.items() if isinstance(leaf, Slot)})
+            filled = system.substitute(
+                {leaf: n for leaf, n in draw.numbers.items() if isinstance(leaf, Slot)}
+            )
             if (untidiness := draw.untidiness()) == 0 and len(draws) < _SOLVES * tries:
                 return filled, solve(filled)
             draws.append((untidiness, filled))
@@ -143,7 +147,11 @@ class _Draw:
                 return all(self._is_part(side) or side == number(100) for side in (left, right))
             case Unary(op, inner):
                 return op == "%" or self._is_part(inner)
-        return node.value <= 1 if isinstance(node, Num) else node in self.drawn or self.uses.get(node) == "percent"
+        return (
+            node.value <= 1
+            if isinstance(node, Num)
+            else node in self.drawn or self.uses.get(node) == "percent"
+        )
 
     def untidiness(self) -> float:
         given = [n.value for leaf, n in self.numbers.items() if isinstance(leaf, Slot)]

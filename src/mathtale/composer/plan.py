@@ -136,7 +136,9 @@ class Chart:
         inner = [part for part in walk(situation.pattern) if isinstance(part, Op) and part.op == "-"]
         return all(p is situation.pattern or (self.value(instantiate(p, roles)) or 0) > 0 for p in inner)
 
-    def _wordings(self, situation: Situation, roles: Roles, place: Place) -> tuple[tuple[Wording, float], ...]:
+    def _wordings(
+        self, situation: Situation, roles: Roles, place: Place
+    ) -> tuple[tuple[Wording, float], ...]:
         costed = ((w, self._wording_cost(w, situation, roles, place)) for w in situation.words["tell"])
         return tuple((wording, cost) for wording, cost in costed if cost < inf)
 

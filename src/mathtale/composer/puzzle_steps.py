@@ -12,7 +12,14 @@ from mathtale.algebra.undoing import can_undo, undo
 from mathtale.algebra.values import Solution, evaluate, show_value
 from mathtale.problem import Step
 
-_VERBS = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ":": "Divide", "^": "Raise to the power"}
+_VERBS = {
+    "+": "Add",
+    "-": "Subtract",
+    "*": "Multiply",
+    "/": "Divide",
+    ":": "Divide",
+    "^": "Raise to the power",
+}
 _UNARY_VERBS = {"-": "Change the sign", "%": "Write the percent as a number", "sqrt": "Take the square root"}
 
 
@@ -29,7 +36,9 @@ def puzzle_steps(
         return steps or [Step("The number", f"{left.name} = {show(right)}")]
     meaning = "Write " + ", ".join(f"{name} for {words}" for name, words in names.items())
     for i, equation in enumerate(system.equations):
-        steps.append(Step("The next clue" if i else meaning, f"{show(equation.left)} = {show(equation.right)}"))
+        steps.append(
+            Step("The next clue" if i else meaning, f"{show(equation.left)} = {show(equation.right)}")
+        )
     if not others and sum(isinstance(node, Var) for node in system.nodes()) == 1:
         while can_undo(left):
             left, right = undo(left, right)
@@ -98,7 +107,10 @@ def _line(polynomial: Polynomial) -> str:
     for term in order:
         size = polynomial[term] * scale
         if term or not constant:
-            factors = [Op("^", Var(n), number(k)) if (k := term.count(n)) > 1 else Var(n) for n in dict.fromkeys(term)]
+            factors = [
+                Op("^", Var(n), number(k)) if (k := term.count(n)) > 1 else Var(n)
+                for n in dict.fromkeys(term)
+            ]
             parts: list[Node] = [*([number(abs(size))] if abs(size) != 1 or not term else []), *factors]
             product = reduce(lambda a, b: Op("*", a, b), parts)
             total = product if total is None else Op("+" if size > 0 else "-", total, product)

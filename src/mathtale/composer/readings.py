@@ -31,7 +31,9 @@ def numeral(node: Node, *, portion: bool) -> tuple[Numeral, float] | None:
     """The subtree as one spoken number, and the cost of speaking it so."""
     if fraction := typed_fraction(node):
         top, bottom = map(int, fraction.typed.split("/"))
-        odd = 1.2 * (top > bottom) + (bottom > 12) + 1.5 * (bottom > 12 and fraction.value.denominator < bottom)
+        odd = (
+            1.2 * (top > bottom) + (bottom > 12) + 1.5 * (bottom > 12 and fraction.value.denominator < bottom)
+        )
         return fraction, odd + (0 if portion else 0.6)
     if isinstance(node, Num):
         if node.notation == "fraction" or (node.notation == "percent" and portion):
@@ -78,7 +80,9 @@ def match(pattern: Node, node: Node, roles: Roles) -> Iterator[tuple[Roles, floa
             yield from match(pattern.inner, node.inner, roles)
         elif isinstance(node, Num) and pattern.op == "-" and node.value < 0:
             yield from match(pattern.inner, Num(-node.value, node.notation), roles)
-    elif pattern == node or (isinstance(pattern, Num) and isinstance(node, Num) and pattern.value == node.value):
+    elif pattern == node or (
+        isinstance(pattern, Num) and isinstance(node, Num) and pattern.value == node.value
+    ):
         yield roles, 0
 
 

@@ -74,7 +74,10 @@ class Working:
         pattern = quantity.situation.pattern
         if isinstance(expression, Op) and isinstance(pattern, Op) and expression.op == "=":
             known, side = (expression.right, 0) if is_constant(expression.right) else (expression.left, 1)
-            expression, pattern = (expression.left, expression.right)[side], (pattern.left, pattern.right)[side]
+            expression, pattern = (
+                (expression.left, expression.right)[side],
+                (pattern.left, pattern.right)[side],
+            )
             target = known
         assert target
         (name,) = {part.name for part in walk(expression) if isinstance(part, Var)}
@@ -95,7 +98,9 @@ class Working:
         value = evaluate(expression)
         if isinstance(expression, Op) and expression.op == "//":
             rest = evaluate(expression.left) % evaluate(expression.right)
-            return Step(label, f"{show(Op('/', expression.left, expression.right))} = {value} R {rest}"), expression
+            return Step(
+                label, f"{show(Op('/', expression.left, expression.right))} = {value} R {rest}"
+            ), expression
         if not isinstance(value, Fraction):
             return Step(label, f"{show(expression)} = {show_value(value)}"), expression
         result = self._number(value, of, expression)
@@ -105,7 +110,9 @@ class Working:
         """The value in the notation of the story's own numbers."""
         if of and of.unit and of.unit.word.unit == "dollar":
             return Num(value, "money")
-        has_fraction = any(typed_fraction(n) or getattr(n, "notation", "") == "fraction" for n in walk(expression))
+        has_fraction = any(
+            typed_fraction(n) or getattr(n, "notation", "") == "fraction" for n in walk(expression)
+        )
         is_part = of is not None and of.kind.entry.unit == "portion" and not self.story.percent
         if decimal_places(value) is None or is_part or (has_fraction and "fraction" in self.notations):
             return Num(value, "fraction")

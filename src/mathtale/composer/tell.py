@@ -20,7 +20,9 @@ class _Line(NamedTuple):
     of: Quantity
 
 
-def tell(story: Story, stage: Stage, narrator: Narrator, rng: Random, gain: Callable[[str], float]) -> list[str]:
+def tell(
+    story: Story, stage: Stage, narrator: Narrator, rng: Random, gain: Callable[[str], float]
+) -> list[str]:
     """The story's sentences. `gain` says how much of the topic a text holds."""
     lines = _lines(story)
     sentences = [narrator.sentence(*line) for line in lines]

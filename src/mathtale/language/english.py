@@ -155,5 +155,6 @@ def agree(singular: str, plural: str, numeral: Numeral, word: Word) -> str:
 def unit_name(word: Word) -> str:
     return word.unit or word.singular
 
+
 def listed(items: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))

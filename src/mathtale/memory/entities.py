@@ -13,7 +13,19 @@ RANGES = ("amount", "money", "holds", "price", "sells", "rate", "span", "total",
 _PARTS = ("verbs", "get", "gain", "lose", "kinds", "containers", "rows", "period", "job", "occasions")
 _MORE_PARTS = ("where", "arrive", "leave", "traits", "groups", "edge", "cover", "measure")
 # A flag is a link from an entity to itself, there or not.
-_FLAGS = ("person", "business", "countable", "measured", "kept", "price", "sells", "journey", "local", "teamwork", "timed")
+_FLAGS = (
+    "person",
+    "business",
+    "countable",
+    "measured",
+    "kept",
+    "price",
+    "sells",
+    "journey",
+    "local",
+    "teamwork",
+    "timed",
+)
 _MORE_FLAGS = ("long", "score")
 _FORMS = ("rectangle", "triangle", "circle", "box", "cylinder")
 LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS
@@ -134,7 +146,9 @@ class StageBuilder:
         for text in texts:
             word = words.verb(text)
             word = Word(verb=self.text(word.verb), tail=self.text(word.tail))
-            entities.append(Entity(sort, word, f"{sort}: {text}", f"{sort}: {word.verb}" if word.tail else ""))
+            entities.append(
+                Entity(sort, word, f"{sort}: {text}", f"{sort}: {word.verb}" if word.tail else "")
+            )
         return tuple(entities)
 
     def containers(self, containers: Sequence[Container]) -> tuple[Entity, ...]:
@@ -167,7 +181,9 @@ class StageBuilder:
                 "lose": self.verbs("lose", thing.lose),
                 "rows": self.phrases(thing.rows),
             }
-        entity.flag(price=thing.price, sells=thing.sells).links["containers"] = self.containers(thing.containers)
+        entity.flag(price=thing.price, sells=thing.sells).links["containers"] = self.containers(
+            thing.containers
+        )
         return self.with_kinds(entity, thing.kinds)
 
     def task(self, task: Task) -> Entity:

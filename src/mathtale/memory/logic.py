@@ -146,7 +146,9 @@ class Situation(_Worded):
     @cached_property
     def variables(self) -> tuple[str, ...]:
         terms = (self.result, *self.roles.values())
-        return tuple(dict.fromkeys([*(v for term in terms for v in term.variables), *(p[0] for p in self.needs)]))
+        return tuple(
+            dict.fromkeys([*(v for term in terms for v in term.variables), *(p[0] for p in self.needs)])
+        )
 
     @cached_property
     def is_link(self) -> bool:

@@ -31,7 +31,9 @@ class Candidate:
 
     @cached_property
     def stage(self) -> Stage:
-        builders = [StageBuilder(topic.word) for topic in self.topics] or [StageBuilder(None, dict(self.renamed))]
+        builders = [StageBuilder(topic.word) for topic in self.topics] or [
+            StageBuilder(None, dict(self.renamed))
+        ]
         first, *others = (builder.stage(self.scene, witnessed=self.file.witnessed) for builder in builders)
         return _merge(first, others, self.topics, self.file.scenario.family) if others else first
 
@@ -63,9 +65,15 @@ class Retrieval:
             own = self.memory.lexicon.stems(f"{word.singular} {word.verb} {word.tail} {word.unit}")
             exact = self.memory.lexicon.stems(word.singular)
             score = sum(_share(topic, own) + (topic.head == exact) / 2 for topic in self.topics)
-            parts = (p for link in ("kinds", "where", "edge", "cover", "job", "containers") for p in entity.links.get(link, ()))
+            parts = (
+                p
+                for link in ("kinds", "where", "edge", "cover", "job", "containers")
+                for p in entity.links.get(link, ())
+            )
             self._interest[entity] = score
-            self._interest[entity] += 0.6 * sum(self.interest(p) for p in parts if not score or p.sort == "phrase")
+            self._interest[entity] += 0.6 * sum(
+                self.interest(p) for p in parts if not score or p.sort == "phrase"
+            )
         return self._interest[entity]
 
     @cached_property
@@ -74,7 +82,11 @@ class Retrieval:
         return written + list(self._by_class(written))
 
     def _written(self, file: ScenarioFile) -> Iterator[Candidate]:
-        if not any(stem[:-2] in file.text if len(stem) > 5 else stem[:3] in file.text for t in self.topics for stem in t.stems):
+        if not any(
+            stem[:-2] in file.text if len(stem) > 5 else stem[:3] in file.text
+            for t in self.topics
+            for stem in t.stems
+        ):
             return
         if not any(f" {stem} " in _file_stems(file, self.memory) for t in self.topics for stem in t.stems):
             return
@@ -151,7 +163,9 @@ def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: s
             if family and name in ("things", "crowds") and group[0].word.singular == topics[0].word.singular:
                 word = noun(family)._replace(unit=group[0].word.unit)
                 kinds = tuple(replace(entity, family=word.singular) for entity in group)
-                merged[-len(group) :] = [replace(group[0], word=word, key=word.singular, links=group[0].links | {"kinds": kinds})]
+                merged[-len(group) :] = [
+                    replace(group[0], word=word, key=word.singular, links=group[0].links | {"kinds": kinds})
+                ]
                 merged += kinds
         sources[name] = tuple(merged)
     return replace(first, sources=sources)

@@ -30,7 +30,10 @@ def read_topics(typed: Sequence[str], memory: Memory) -> list[Topic]:
         parts = [source] if lexicon.look_up(source) else re.split(r" (?:and|&) ", source)
         topics += [_topic(source, part, memory) for part in parts]
     if any(topic.word_class == "name" for topic in topics):  # then a strange capitalised word is a name too
-        topics = [_name(t.source, t.word.singular, "any", lexicon) if _could_be_name(t, lexicon) else t for t in topics]
+        topics = [
+            _name(t.source, t.word.singular, "any", lexicon) if _could_be_name(t, lexicon) else t
+            for t in topics
+        ]
     return topics
 
 
@@ -89,4 +92,10 @@ def _phrase(source: str, text: str, stems: tuple[str, ...], lexicon: Lexicon) ->
             before = " ".join(words[:start])
             word = head._replace(singular=f"{before} {head.singular}", plural=f"{before} {head.plural}")
             return Topic(source, word, word_class, stems, lexicon.stems(head.singular))
-    return Topic(source, whole._replace(plural=text if text.endswith("s") else add_s(text)), "theme", stems, lexicon.stems(text))
+    return Topic(
+        source,
+        whole._replace(plural=text if text.endswith("s") else add_s(text)),
+        "theme",
+        stems,
+        lexicon.stems(text),
+    )
