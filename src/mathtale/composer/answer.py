@@ -31,6 +31,7 @@ def _answer(
 ) -> tuple[Answer, str]:
     entry, unit = asked.kind.entry, asked.unit
     assert unit
+    has_percents, percent = any(n.notation == "percent" for n in said), percent and entry.unit == "portion"
     if entry.unit == "portion" and not percent:
         return Answer(name, show_value(exact), None, str(asked.value)), ""
     shown = asked.value * 100 if entry.unit == "portion" else asked.value
@@ -41,9 +42,12 @@ def _answer(
     notation, prefix, instruction, typed = "plain", "", "", ""
     if not isinstance(exact, Fraction) and (multiple := _multiple_of_pi(exact)):
         typed, instruction = f"{digits(Numeral(multiple))}π".removeprefix("1" * (multiple == 1)), "pi"
-    elif not (is_money or percent or decimals) and shown.denominator > 1 and (fractions or places is None):
-        if shown.denominator <= (1000 if fractions else 12):
-            notation, instruction = "fraction", "" if fractions else "fraction"
+    elif (
+        not (is_money or percent or has_percents or decimals)
+        and shown.denominator > 1
+        and (fractions or places is None)
+    ) and shown.denominator <= (1000 if fractions else 12):
+        notation, instruction = "fraction", "" if fractions else "fraction"
     if notation == "plain" and not typed and (places is None or places > (2 if is_money else 4)):
         instruction = "cent" if is_money else "percent" if percent else "hundredth"
         shown, prefix = Fraction(digits(Numeral(shown), 1 if percent else 2).replace(",", "")), "about "

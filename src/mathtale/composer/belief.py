@@ -10,6 +10,7 @@ from mathtale.memory.entities import Entity
 from mathtale.memory.logic import Kind
 
 _ABSTRACT = ("portion", "factor", "number")
+_PI = Fraction("3.14")
 
 
 def strain(
@@ -17,15 +18,8 @@ def strain(
 ) -> float | None:
     """How awkward the value is here, or None if it cannot be. Only the `last` value may need rounding."""
     entry = kind.entry
-    for path, has_floor in ((entry.range, True), (entry.upto, False)):
-        if path and isinstance(path, str):
-            owner, _, name = path.rpartition(".")
-            entity = entity_at(owner, kind, args)
-            bounds = entity and entity.ranges.get(name)
-            if not bounds or float(value) > bounds[1]:
-                return None
-            if has_floor and float(value) < bounds[0] and not (value == 0 and bounds[0] <= 3):
-                return None
+    if not _is_in_range(value, kind, args):
+        return None
     unit = entity_at(entry.unit, kind, args)
     if unit is None:
         return None
@@ -33,6 +27,8 @@ def strain(
     cost = 1.5 * (value == 0 and not entry.signed)
     if isinstance(node, Num) and node.notation == "money" and not is_money:
         cost += 3
+    if said and value == _PI:
+        cost += 5
     if value.denominator == 1 or (said and entry.unit in _ABSTRACT):
         return cost
     if not (unit.divisible or entry.unit in _ABSTRACT or (entry.average and said is None)):
@@ -44,8 +40,26 @@ def strain(
         return cost + 2.5 if last else None
     if unit.word.unit in ("second", "gram", "milliliter") and places != 1:
         cost += 1.5
+    if unit.word.singular in ("hour", "minute") and 4 % value.denominator and 10 % value.denominator:
+        cost += 0.5 if 60 % value.denominator == 0 else 2.5
+    if said and said.typed and value > 1:  # nobody has 5/2 liters
+        cost += 1
     if said or (places is not None and places <= 3) or any(isinstance(part, Pi) for part in walk(node)):
         return cost + (1 if (places or 0) > 2 else 0)
     if value.denominator <= 12 or (entry.unit == "portion" and value.denominator <= 400):
         return cost + 0.5
     return cost + (2 if last else 4)
+
+
+def _is_in_range(value: Fraction, kind: Kind, args: tuple[Entity, ...]) -> bool:
+    entry, size = kind.entry, float(value)
+    for path, low, high in ((entry.range, True, True), (entry.upto, False, True), (entry.floor, True, False)):
+        if path and isinstance(path, str):
+            owner, _, name = path.rpartition(".")
+            entity = entity_at(owner, kind, args)
+            bounds = entity and entity.ranges.get(name)
+            if not bounds or (high and size > bounds[1]):
+                return False
+            if low and size < bounds[0] and not (value == 0 and bounds[0] <= 3):
+                return False
+    return True

@@ -159,7 +159,7 @@ class Caster:
         for start in [shared, cast] if shared != cast else [cast]:
             for full in islice(self._casts(start, variables, scope, believable), _CASTS_TRIED):
                 mark = self._mark()
-                for wording in self._wordings(option)[:_CASTS_TRIED]:
+                for wording in self._wordings(option, place)[:_CASTS_TRIED]:
                     told = self._roles(blank, option, wording, full, scope, place)
                     if told:
                         return told
@@ -177,13 +177,13 @@ class Caster:
                         break
         return cast
 
-    def _wordings(self, option: Option) -> list[Wording]:
-        """In the order to try them. A role comes before one that is built on it."""
+    def _wordings(self, option: Option, place: Place) -> list[Wording]:
+        """In the order to try them. A role comes before one that is built on it, and asides are brief."""
 
         def cost(choice: tuple[Wording, float]) -> float:
             nodes = [option.roles[role] for role in choice[0].delegated]
             backward = any(b != a and b in walk(a) for i, a in enumerate(nodes) for b in nodes[i + 1 :])
-            return choice[1] / 2 + 2 * backward
+            return choice[1] / 2 + 2 * backward + (place == "inner") * 0.5 * len(choice[0].parts)
 
         return [wording for wording, _ in self._ranked(option.wordings, cost)]
 
@@ -285,8 +285,10 @@ class Caster:
             entity
             for entity in pool
             if entity.sort in ("have", "get")
-            or (not (entity.key in self.used or entity.key in families)
-            and (entity.family == owner or entity.family not in self.used))
+            or (
+                not (entity.key in self.used or entity.key in families)
+                and (entity.family == owner or entity.family not in self.used)
+            )
         ]
         return self._ranked(fresh, lambda entity: -2 * NOISE * self.interest(entity))
 

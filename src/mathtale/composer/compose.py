@@ -13,6 +13,7 @@ from mathtale.composer.draft import Draft
 from mathtale.composer.inspection import defect
 from mathtale.composer.narrator import Name, Narrator
 from mathtale.composer.plan import Chart, Option
+from mathtale.composer.ranking import centrality, clumsiness, signature, staleness
 from mathtale.composer.readings import percent_of, splits
 from mathtale.composer.steps import Working
 from mathtale.composer.story import Story
@@ -23,7 +24,7 @@ from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
 
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
 _STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN = 40_000, 2_500, 700
-_DRAFTS = 8
+_DRAFTS = 12
 _SCENES_ANYWHERE = 60
 
 
@@ -89,12 +90,12 @@ class Composer:
         """A story, or None if no plan can be cast. `told` counts what earlier problems have used."""
         best, best_cost = None, 0.0
         for attempt in self._attempts(rng):
-            cost = attempt.cost + _staleness(attempt, told) + 2 * NOISE * rng.random()
+            cost = attempt.cost + staleness(attempt.story, told) + 2 * NOISE * rng.random()
             if best is None or cost < best_cost:
                 best, best_cost = attempt, cost
         if best is None:
             return None
-        told.update(_signature(best))
+        told.update(signature(best.story))
         return self._finish(best)
 
     def _attempts(self, rng: Random) -> Iterator[_Attempt]:
@@ -118,7 +119,7 @@ class Composer:
                     costs.append(attempt.cost)
                     found += 1
                     yield attempt
-                if allowance <= 0 or found == 3:
+                if allowance <= 0 or found == 4:
                     break
             steps -= _STEPS_A_SCENE - allowance + 50
 
@@ -130,6 +131,8 @@ class Composer:
         retrieval = self.retrieval
         count = len(retrieval.topics)
         scored = [(c.penalty + UNUSED * _missing(c.covers, count), c) for c in retrieval.candidates]
+        if retrieval.names:  # a business has no part for a pupil
+            scored = [(cost + NOISE * bool(c.scene.actor), c) for cost, c in scored]
         scored.sort(key=lambda pair: pair[0] + NOISE * rng.random())
         cued = any(root.option.own_cost < 0 for root in self.roots) or bool(self.chart.cued)
         elsewhere = UNUSED * _missing(float(cued), count) + (THEME / 2 if count else 0)
@@ -156,7 +159,7 @@ class Composer:
 
     def _told(self, root: _Root, story: Story, candidate: Candidate, rng: Random) -> _Attempt | None:
         retrieval, stage = self.retrieval, candidate.stage
-        narrator = Narrator(self._names(story, stage, rng), rng, percent=story.percent)
+        narrator = Narrator(story, self._names(story, stage, rng), retrieval.is_term, rng)
         sentences = tell(story, stage, narrator, rng, lambda text: sum(retrieval.coverage(text)))
         if defect(sentences, story, (topic.word.singular for topic in retrieval.all_topics)):
             return None
@@ -164,9 +167,9 @@ class Composer:
         missing = _missing(sum(coverage), len(coverage))
         if candidate.penalty == 0 and candidate.covers:  # the topic names this scenario
             missing *= 0.6
-        cost = story.root.cost - root.scaled + _clumsiness(story) + candidate.penalty + UNUSED * missing
-        central = max(map(retrieval.interest, story.entities), default=0)
-        return _Attempt(cost - min(central, 1.5), root, story, sentences, narrator, candidate)
+        cost = story.root.cost - root.scaled + clumsiness(story, sentences) + candidate.penalty
+        cost += UNUSED * missing - centrality(story, retrieval.interest)
+        return _Attempt(cost, root, story, sentences, narrator, candidate)
 
     def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:
         if stage.sources["actors"][0].word.singular:
@@ -210,26 +213,3 @@ def _missing(covered: float, count: int) -> float:
     if not count:
         return 0
     return 1 - min(covered, 1) + 0.35 * min(count - max(covered, 1), 2)
-
-
-def _clumsiness(story: Story) -> float:
-    """What the plan's own cost does not see: a number told twice, a situation overused, a crowded cast."""
-    quantities = list(story.root.walk())
-    numbers = [q.value for q in quantities if q.numeral]
-    situations = [q.situation for q in quantities if q.situation and not q.situation.is_link]
-    actors = sum(entity.sort == "actor" for entity in story.entities)
-    repeats = 1.5 * (len(numbers) - len(set(numbers))) + 0.4 * (len(situations) - len(set(situations)))
-    return repeats + 0.6 * max(actors - 2, 0)
-
-
-def _signature(attempt: _Attempt) -> list[str]:
-    story = attempt.story
-    nouns = [entity.key for entity in story.entities if entity.sort in ("thing", "task", "crowd", "shape")]
-    return [" ".join(wording.key for wording in story.wordings), story.root.structure, *nouns[:1]]
-
-
-def _staleness(attempt: _Attempt, told: Counter[str]) -> float:
-    """A page should not tell one story twice."""
-    wordings, *rest = _signature(attempt)
-    total = max(told.total() / 3, 1)
-    return 2 * min(told[wordings], 2) + sum(1.2 * told[key] / total for key in rest)

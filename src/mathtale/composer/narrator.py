@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from mathtale.composer.story import Cast, Quantity
+from mathtale.composer.mentions import Mentions
+from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.language import english
-from mathtale.language.words import Word, fix_articles, occasions, third_person
+from mathtale.language.shortening import IsTerm, short_name
+from mathtale.language.words import fix_articles, occasions, third_person
 from mathtale.memory.entities import Entity
 from mathtale.memory.wording import Sentence, Slot
 
@@ -20,63 +22,80 @@ def finish(sentence: str) -> str:
 
 
 class Narrator:
-    def __init__(self, names: Sequence[Name], rng: Random, *, percent: bool) -> None:
+    def __init__(self, story: Story, names: Sequence[Name], is_term: IsTerm, rng: Random) -> None:
         """`names` go to the actors in the order they appear. With none, the one actor is "a bakery"."""
+        self.story = story
         self.names = names
+        self.is_term = is_term
         self.rng = rng
-        self.percent = percent
         self.restart()
 
     def restart(self) -> None:
+        self.mentions = Mentions(self.story.entities, self.is_term)
         self.seen: dict[Entity, int] = {}  # its place among those of its sort
         self.previous: list[Entity] = []  # actors in the last sentence that had any
         self.current: list[Entity] = []
+        self.subject = ""  # the words that the last sentence began with, if they name an actor
         self.pronoun_run = 0
         self.events = 0
 
     def sentence(self, sentence: Sentence, cast: Cast, roles: Mapping[str, Quantity], of: Quantity) -> str:
         """The sentence, not yet capitalised."""
         self.current = []
-        actors = {cast[p.path[0]] for p in sentence if isinstance(p, Slot) and p.path[0] in cast}
-        if sum(entity.sort == "actor" for entity in actors) > 1 or self.pronoun_run >= 2 or (str(sentence[-1]).endswith("?") and self.rng.random() < 0.5):
+        named = {cast[p.path[0]] for p in sentence if isinstance(p, Slot) and p.path[0] in cast}
+        is_question = str(sentence[-1]).endswith("?")
+        if sum(entity.sort == "actor" for entity in named) > 1 or self.pronoun_run >= 2:
+            self.previous = []
+        if is_question and self.rng.random() < 0.4:
             self.previous = []
         self.pronoun_run += 1
         parts = [part if isinstance(part, str) else self._slot(part, cast, roles, of) for part in sentence]
-        if isinstance(sentence[0], str):
+        first = sentence[0]
+        if isinstance(first, str):
             parts[0] = parts[0][:1].lower() + parts[0][1:]
+        is_actor = isinstance(first, Slot) and self.current[:1] == [cast.get(first.path[0])]
+        self.subject = parts[0] if is_actor else ""
         self.previous = self.current or self.previous
-        return "".join(parts)
+        return " ".join("".join(parts).split())
 
-    def opening(self, text: str, actor: Entity, of: Quantity) -> str:
+    def opening(self, text: str, actor: Entity) -> str:
         before, _, after = text.partition("{A}")
-        return before + self.sentence((Slot(("A",), "name"), after), {"A": actor}, {}, of)
+        return before + self.sentence((Slot(("A",), "name"), after), {"A": actor}, {}, self.story.root)
 
-    def label(self, sentence: Sentence, cast: Cast, of: Quantity) -> str:
+    def label(self, sentence: Sentence, cast: Cast) -> str:
         self.previous = []
-        return finish(self.sentence(sentence, cast, {}, of))
+        return finish(self.sentence(sentence, cast, {}, self.story.root))
 
     def _slot(self, slot: Slot, cast: Cast, roles: Mapping[str, Quantity], of: Quantity) -> str:
         head = slot.path[0]
         if head in roles:
-            numeral, unit = roles[head].numeral, roles[head].unit
-            assert numeral and unit
-            if slot.agrees:
-                singular, plural = slot.form.split("/")
-                return english.agree(singular, plural, numeral, unit.word)
-            form = "bare" if roles[head].kind.entry.unit in ("portion", "number") else slot.form
-            return english.AMOUNT_FORMS[form](numeral, unit.word)
+            return self._number(slot, roles[head])
         if head == "then":
             self.events += 1
             return english.CONNECTIVES[(self.events - 1) % len(english.CONNECTIVES)]
         if head not in cast:
-            return english.story_word(head, earlier=of.earlier, percent=self.percent)
+            return english.story_word(head, earlier=of.earlier, percent=self.story.percent)
         entity = cast[head].follow(slot.path[1:])
         assert entity
         if slot.agrees:
-            word, is_one = entity.word, roles[slot.agrees].value == 1
-            forms = (third_person(word.verb), word.verb) if word.verb else (word.singular, word.plural)
-            return forms[0] if is_one else forms[1]
+            is_one = roles[slot.agrees].value == 1
+            if verb := entity.word.verb:
+                return third_person(verb) if is_one else verb
+            word = self.mentions.word(entity)
+            return word.singular if is_one else word.plural
         return self._entity(entity, slot.form, of)
+
+    def _number(self, slot: Slot, quantity: Quantity) -> str:
+        numeral, unit = quantity.numeral, quantity.unit
+        assert numeral and unit
+        if slot.agrees:
+            singular, plural = slot.form.split("/")
+            return singular if english.is_one(numeral) else plural
+        form = "bare" if quantity.kind.entry.unit in ("portion", "number") else slot.form
+        if form in english.NUMBER_ONLY_FORMS:
+            return english.AMOUNT_FORMS[form](numeral, unit.word)
+        word = self.mentions.word(unit) if form in ("named", "sized") else self.mentions.amount(unit)
+        return english.AMOUNT_FORMS[form](numeral, word)
 
     def _entity(self, entity: Entity, form: str, of: Quantity) -> str:
         is_new = entity not in self.seen
@@ -86,15 +105,19 @@ class Narrator:
             return self._actor(entity, place, form, is_new, of)
         if entity.sort == "occasion":
             return occasions(entity.word)[place]
+        if entity.sort == "task" and form in ("tail", "pace"):
+            tail = self.mentions.tail(entity)
+            return english.pace(tail, entity.links["period"][0].word) if form == "pace" else tail
         if form == "the":
-            return f"{'a' if is_new else 'the'} {entity.word.singular}"
-        return english.WORD_FORMS.get(form, english.WORD_FORMS[""])(entity.word)
+            return f"{'a' if is_new else 'the'} {self.mentions.word(entity).singular}"
+        word = entity.word if form in english.NOUNLESS_FORMS else self.mentions.word(entity)
+        return english.WORD_FORMS.get(form, english.WORD_FORMS[""])(word)
 
     def _actor(self, actor: Entity, place: int, form: str, is_new: bool, of: Quantity) -> str:
         if form == "all":
             his = self._actor(actor, place, "his", is_new, of)
             return f"{his} remaining" if _has_shrunk(of) else f"all {his}"
-        name, pronoun = self.names[place] if self.names else (_described(actor.word, is_new), "it")
+        name, pronoun = self._name(actor, place, is_new)
         in_focus = self.current[-1:] == [actor] if self.current else set(self.previous) == {actor}
         word = english.PRONOUNS[pronoun].get(form) if in_focus else None
         if pronoun in ("it", "any") and not self.current and (form or self.pronoun_run > 1):
@@ -105,9 +128,15 @@ class Narrator:
         self.pronoun_run = 0
         return f"{name}'s" if form == "his" else name
 
-
-def _described(actor: Word, is_new: bool) -> str:
-    return f"{'a' if is_new else 'the'} {actor.singular}"
+    def _name(self, actor: Entity, place: int, is_new: bool) -> Name:
+        if not self.names:
+            return (
+                f"a {actor.word.singular}" if is_new else f"the {self.mentions.short(actor).singular}"
+            ), "it"
+        name, pronoun = self.names[place]
+        if pronoun == "it" and not is_new:
+            name = short_name(name, [other for other, _ in self.names])
+        return name, pronoun
 
 
 def _has_shrunk(quantity: Quantity) -> bool:

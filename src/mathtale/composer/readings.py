@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, reduce
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.tree import Node, Num, Op, Unary, Var, number, terms
@@ -13,7 +13,7 @@ Roles = dict[str, Node]
 
 # What it costs to tell an equation in another order than it was typed.
 _SWAP = {"+": 1.2, "*": 0.3, "=": 0.0}
-_REGROUP_SUM, _REGROUP_PRODUCT, _TRIVIAL = 2.5, 1.5, 0.2
+_REGROUP_SUM, _REGROUP_PRODUCT, _TRIVIAL, _INVENTED_FRACTION = 2.5, 1.5, 0.2, 4.0
 _MAX_REGROUPED = 5  # terms or factors
 _HUNDRED, _HUNDREDTH = number(100), number(Fraction(1, 100))
 
@@ -115,9 +115,15 @@ def _splits(node: Node) -> Iterator[tuple[str, Node, Node, float]]:
             for i in losses[-1:]:
                 yield "-", _join(parts[:i] + parts[i + 1 :], "+", "-"), parts[i][1], _REGROUP_SUM
     elif node.op in ("*", "/"):
-        for op, left, right in _regroup(_factors(node, 1), "*", "/"):
-            one_number = any(typed_fraction(side) or percent_of(side) for side in (left, right))
-            yield op, left, right, _TRIVIAL if one_number else _REGROUP_PRODUCT
+        factors = _factors(node, 1)
+        typed: set[Node] = {Op("/", a, b) for (up, a), (down, b) in pairwise(factors) if up > 0 > down}
+        typed |= {factor for _, factor in factors}
+        for op, left, right in _regroup(factors, "*", "/"):
+            numbers = [side for side in (left, right) if typed_fraction(side) or percent_of(side)]
+            if any(typed_fraction(side) and side not in typed for side in numbers):
+                yield op, left, right, _INVENTED_FRACTION
+            else:
+                yield op, left, right, _TRIVIAL if numbers else _REGROUP_PRODUCT
 
 
 def _factors(node: Node, sign: int, *, top: bool = True) -> list[tuple[int, Node]]:

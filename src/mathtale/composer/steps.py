@@ -20,6 +20,7 @@ class Working:
         self.narrator = narrator
         said = [q.numeral for q in story.root.walk() if q.numeral]
         self.notations = {numeral.notation for numeral in said}
+        self.has_decimals = any(n.notation == "plain" and n.value.denominator > 1 for n in said)
 
     def steps(self, given: Node | None, scaled: bool) -> list[Step]:
         """`scaled`: the equation multiplies the story's result by 100."""
@@ -114,7 +115,11 @@ class Working:
             typed_fraction(n) or getattr(n, "notation", "") == "fraction" for n in walk(expression)
         )
         is_part = of is not None and of.kind.entry.unit == "portion" and not self.story.percent
-        if decimal_places(value) is None or is_part or (has_fraction and "fraction" in self.notations):
+        if (
+            decimal_places(value) is None
+            or is_part
+            or (has_fraction and not (self.notations & {"percent"} or self.has_decimals))
+        ):
             return Num(value, "fraction")
         return Num(value)
 
@@ -143,7 +148,7 @@ class Working:
         sentences = [part for part in label.parts if not isinstance(part, str)]
         if not sentences or not all(p[0] in cast and cast[p[0]].follow(p[1:]) for p in label.needs):
             return "The next value"
-        return self.narrator.label(sentences[0], cast, self.story.root)
+        return self.narrator.label(sentences[0], cast)
 
 
 def _open_part(pattern: Node, expression: Node) -> Node:

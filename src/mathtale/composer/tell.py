@@ -9,8 +9,11 @@ from typing import NamedTuple
 from mathtale.composer.narrator import Narrator, finish
 from mathtale.composer.plan import asks_result
 from mathtale.composer.story import Cast, Quantity, Story
+from mathtale.language import english
 from mathtale.memory.entities import Stage
 from mathtale.memory.wording import Sentence
+
+_PLAIN_FACT = re.compile(r" (?P<verb>[a-z ]+?) (?P<what>(?:[\d$]|an? )(?!.* times | as m).*?) ?\.")
 
 
 class _Line(NamedTuple):
@@ -25,21 +28,43 @@ def tell(
 ) -> list[str]:
     """The story's sentences. `gain` says how much of the topic a text holds."""
     lines = _lines(story)
-    sentences = [narrator.sentence(*line) for line in lines]
+    sentences = _narrate(lines, narrator)
     if any(entity.sort == "crowd" for entity in story.entities):  # a crowd's sentences say where it is
         return [finish(sentence) for sentence in sentences]
     text = " ".join(sentences)
     actor = next((entity for entity in narrator.seen if entity.sort == "actor"), None)
     frames = [*stage.settings, *(stage.openings if actor else ())]
     frame = max(frames, key=lambda frame: gain(f"{frame} {text}") + rng.random() / 10, default="")
+    adds_topic = gain(f"{frame} {text}") > gain(text)
     if frame in stage.openings and actor:
         narrator.restart()
-        opening = narrator.opening(frame, actor, story.root)
-        sentences = [opening, *(narrator.sentence(*line) for line in lines)]
-    elif frame and not _repeats(frame, sentences[0]):
-        starts_with_phrase = re.match(r"(?:on|in|for|over|at|last) [^,]{1,24}, ", sentences[0])
+        sentences = [narrator.opening(frame, actor), *_narrate(lines, narrator)]
+    elif frame and not _repeats(frame, sentences[0]) and (adds_topic or (actor and not gain(frame))):
+        starts_with_phrase = re.match(r"(?:on|in|for|over|at|last|after|of|to) [^,]{1,40}, ", sentences[0])
         sentences[0] = f"{frame}{'' if starts_with_phrase else ','} {sentences[0]}"
     return [finish(sentence) for sentence in sentences]
+
+
+def _narrate(lines: list[_Line], narrator: Narrator) -> list[str]:
+    """Facts that one actor and one verb share become a list: "She has 5 red beads and 3 blue beads"."""
+    sentences: list[str] = []
+    last, items = None, list[str]()
+    for line in lines:
+        sentence = narrator.sentence(*line)
+        fact = narrator.subject and _PLAIN_FACT.fullmatch(sentence.removeprefix(narrator.subject))
+        this = (narrator.current[0], line.of.kind.entry.unit == "dollar", fact["verb"]) if fact else None
+        is_plain = bool(fact) and line.of.situation is None and line.of.kind.entry.listed
+        if fact and this == last and is_plain and items:
+            items.append(fact["what"])
+            sentences[-1] = f"{english.listed(items)}."
+        elif fact and this == last and line.of.kind.entry.listed and " than " not in sentence:
+            sentences.append(f"{narrator.subject} also {fact['verb']} {fact['what']}.")
+            items = [sentences[-1][:-1]] * is_plain
+        else:
+            sentences.append(sentence)
+            items = [sentence[:-1]] * is_plain
+        last = this
+    return sentences
 
 
 def _repeats(setting: str, sentence: str) -> bool:

@@ -72,8 +72,19 @@ WORD_FORMS: dict[str, Callable[[Word], str]] = {
     "do": lambda w: w.verb,
     "do_not": lambda w: negated(w.verb),
     "tail": lambda w: w.tail,
+    "apiece": lambda w: f"per {w.unit}" if w.unit else "each",
     "how_big": lambda w: f"how many {_units(w)} long is" if _is_length(w) else f"{_how_many(w)} are in",
 }
+# These do not say the noun, so they do not count as a mention of it.
+NOUNLESS_FORMS = ("unit", "number", "them", "are", "prep", "does", "do", "do_not", "tail", "apiece")
+
+
+def pace(tail: str, period: Word) -> str:
+    """ "For the club each week", but "per hour on the trail"."""
+    per = WORD_FORMS["per"](period)
+    return (
+        f"{tail} {per}" if per.startswith("each") or tail.startswith(("of ", "about ")) else f"{per} {tail}"
+    )
 
 
 def is_one(numeral: Numeral) -> bool:
@@ -100,11 +111,21 @@ def _difference(n: Numeral, word: Word, count_word: str, mass_word: str) -> str:
         return f"{_short(n, word)} {mass_word}"
     if word.unit and word.singular and (n.value.denominator > 1 or mass_word == "less"):
         return f"{_short(n, word)} {mass_word} {'' if word.mass else 'of '}{word.plural}"
+    if word.unit and not word.singular and n.value == 1 and mass_word == "less":
+        return f"{_short(n, word)} less"
     return f"{digits(n)} {count_word} {_counted(word, is_one(n))}"
+
+
+def _sized(n: Numeral, word: Word) -> str:
+    """What follows "The trail" or "The book"."""
+    if _is_length(word):
+        return f"is {_short(n, word)} long"
+    return f"{'comes to' if word.unit else 'has'} {_amount(n, word)}"
 
 
 AMOUNT_FORMS: dict[str, Callable[[Numeral, Word], str]] = {
     "": _amount,
+    "named": _amount,
     "short": _short,
     "bare": lambda n, w: digits(n),
     "more": lambda n, w: _difference(n, w, "more", "more"),
@@ -113,12 +134,13 @@ AMOUNT_FORMS: dict[str, Callable[[Numeral, Word], str]] = {
     "percent": lambda n, w: digits(n),
     "fraction": lambda n, w: digits(n),
     "square": lambda n, w: f"{digits(n)} square {_units(w, is_one(n))}",
+    "sized": _sized,
     "cubic": lambda n, w: f"{digits(n)} cubic {_units(w, is_one(n))}",
-    "sized": lambda n, w: f"that is {_short(n, w)} long" if _is_length(w) else f"of {_amount(n, w)}",
 }
+NUMBER_ONLY_FORMS = ("short", "bare", "times", "percent", "fraction", "square", "cubic")
 
 # Forms that depend on what has been said before; the narrator supplies them.
-STORY_FORMS = ("name", "him", "his", "all", "the")
+STORY_FORMS = ("name", "him", "his", "all", "the", "pace")
 STORY_WORDS = ("then", "does", "is", "at_first", "what_part")
 COUNTS = ("no", "one", "two", "three", "four", "five", "six")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -145,11 +167,6 @@ def story_word(name: str, *, earlier: bool, percent: bool) -> str:
         return "what percent" if percent else "what fraction"
     now, before = {"does": ("does", "did"), "is": ("is", "was"), "at_first": ("", "at first")}[name]
     return before if earlier else now
-
-
-def agree(singular: str, plural: str, numeral: Numeral, word: Word) -> str:
-    """The verb for a subject such as "1 muffin", "3 muffins", "2 kilograms" or "1/4 of the flour"."""
-    return singular if numeral.value == 1 or _is_mass(word) else plural
 
 
 def unit_name(word: Word) -> str:

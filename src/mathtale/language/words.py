@@ -5,6 +5,11 @@ from typing import NamedTuple
 
 from mathtale.language.units import UNITS
 
+COLLECTIVES = {
+    *("bag", "batch", "box", "collection", "crop", "fleet", "flock", "group", "load", "order", "pile"),
+    *("roll", "row", "sack", "section", "set", "shipment", "stack", "stretch", "supply", "truckload"),
+}
+
 
 class Word(NamedTuple):
     """All that the grammar knows about a noun, a verb phrase, or a task that has both."""

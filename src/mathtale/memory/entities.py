@@ -76,7 +76,7 @@ def common_entity(name: str) -> Entity:
 
 
 class StageBuilder:
-    """Builds a scene's entities. `topic` fills a class scenario's {word}; `renamed` replaces whole phrases."""
+    """Builds a scene's entities. `topic` fills a class scenario's {word}; `renamed` replaces phrases."""
 
     def __init__(self, topic: Word | None = None, renamed: Mapping[str, Word] | None = None) -> None:
         self.topic = topic
@@ -197,7 +197,7 @@ class StageBuilder:
         times = words.occasions(period.word)
         entity.links |= {
             "period": (period,),
-            "job": (self.entity("job", task.job),) if task.job else (),
+            "job": (self.job(task.job, entity.word),) if task.job else (),
             "occasions": tuple(Entity("occasion", period.word, f"occasion {i}") for i in range(len(times)))
             if per in _TIME or not period.divisible
             else (),
@@ -209,6 +209,13 @@ class StageBuilder:
             timed=per in _TIME,
             long=task.unit in ("meter", "kilometer", "mile", "foot", "yard"),
         )
+
+    def job(self, noun: str, work: Word) -> Entity:
+        """A word such as "batch" means nothing alone, so it becomes "batch of muffins"."""
+        job = self.entity("job", noun)
+        if noun in words.COLLECTIVES and work.plural:
+            job.word = Word(f"{noun} of {work.plural}", f"{job.word.plural} of {work.plural}")
+        return job
 
     def crowd(self, crowd: Crowd) -> Entity:
         entity = self.entity("crowd", crowd.noun, amount=crowd.amount)

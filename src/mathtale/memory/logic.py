@@ -30,6 +30,7 @@ class KindEntry(Entry, frozen=True):
     power: int = 1
     range: str | Range = ""
     upto: str = ""
+    floor: str = ""
     least: float = 0
     among: tuple[float, ...] = ()
     whole: bool = False
@@ -39,6 +40,7 @@ class KindEntry(Entry, frozen=True):
     signed: bool = False
     negative: bool = False
     not_one: bool = False
+    listed: bool = False
     en: KindWords = KindWords()
 
 

@@ -53,6 +53,11 @@ class Retrieval:
         situations = self.memory.logic.situations
         return [s for s in situations if any(stems(cue).strip() in cues for cue in s.entry.en.topics)]
 
+    def is_term(self, words: str) -> bool:
+        """Whether the words name one thing, so that none of them can be left out."""
+        is_topic = any(words == topic.word.singular for topic in self.topics)
+        return is_topic or self.memory.lexicon.look_up(words) is not None
+
     def coverage(self, text: str) -> list[float]:
         """For each topic, the share of its words that the text holds."""
         stems = self.memory.lexicon.stems(text)
@@ -141,9 +146,9 @@ def _file_stems(file: ScenarioFile, memory: Memory) -> str:
 
 def _scene_words(scene: Scene, lexicon: Lexicon) -> tuple[dict[str, str], str]:
     """The scene's own nouns by their stems, and the stems of all that says what it is about."""
-    entries = [*scene.things, *scene.purchases, *scene.tasks, *scene.crowds, *scene.shapes, *scene.gauges]
-    nouns = [scene.actor, *(entry.noun for entry in entries)]
-    nouns += [kind for entry in (*scene.things, *scene.crowds) for kind in entry.kinds]
+    parts = scene.things, scene.purchases, scene.tasks, scene.crowds, scene.shapes, scene.gauges
+    nouns = [scene.actor, *(entry.noun for entries in parts for entry in entries)]
+    nouns += [kind for entries in (scene.things, scene.crowds) for entry in entries for kind in entry.kinds]
     nouns = [text.partition("/")[0] for text in nouns if text]
     rest = [*scene.settings, *scene.openings, *(crowd.where for crowd in scene.crowds)]
     rest += [f"{task.verb} {task.tail} {task.job} {task.unit} {task.per}" for task in scene.tasks]
@@ -154,7 +159,7 @@ def _scene_words(scene: Scene, lexicon: Lexicon) -> tuple[dict[str, str], str]:
 
 
 def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: str) -> Stage:
-    """One stage for several words of a class. Where each is a thing itself, they are kinds of their family."""
+    """One stage for several words of a class. Words that are things become kinds of their family."""
     sources = {}
     for name, entities in first.sources.items():
         merged: list[Entity] = []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mathtale.memory.files import bad_memory, convert, read_toml
 from mathtale.memory.lexicon import Lexicon, WordsFile, fold
-from mathtale.memory.logic import Logic, LogicFile
+from mathtale.memory.logic import Kind, Logic, LogicFile, Situation
 from mathtale.memory.scenario import Scenario
 from mathtale.memory.validation import validate
 
@@ -91,7 +91,8 @@ def load(folder: Path | None) -> Memory:
         _check_words(words, path, memory)
         memory.lexicon.add(words)
     logic = memory.logic
-    validate(logic, (entry for entry in [*logic.kinds.values(), *logic.situations] if not entry.witnessed))
+    entries: list[Kind | Situation] = [*logic.kinds.values(), *logic.situations]
+    validate(logic, (entry for entry in entries if not entry.witnessed))
     return memory
 
 

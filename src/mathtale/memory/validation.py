@@ -44,7 +44,7 @@ def _check_kind(kind: Kind, logic: Logic) -> None:
     entry = kind.entry
     for variable in kind.variables:
         _check_path((variable,), logic)
-    bounds = [text for text in (entry.range, entry.upto) if text and isinstance(text, str)]
+    bounds = [text for text in (entry.range, entry.upto, entry.floor) if text and isinstance(text, str)]
     for text in [*bounds, *(text for text in (entry.unit, entry.per) if text[:1].isupper())]:
         path = tuple(text.split("."))
         if path[0] not in kind.variables or (text in bounds and path[-1] not in RANGES):

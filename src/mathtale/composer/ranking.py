@@ -1,0 +1,43 @@
+"""What a finished story costs, beyond its plan: the lower, the more like a textbook it reads."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from mathtale.composer.story import Story
+from mathtale.memory.entities import Entity
+
+_SUBJECTS = ("thing", "task", "crowd", "shape", "purchase", "gauge")
+_WORDS_FREE, _WORDS_A_NUMBER = 14, 8
+
+
+def clumsiness(story: Story, sentences: list[str]) -> float:
+    """A number told twice, a situation overused, a crowded or faceless cast, and too many words."""
+    quantities = list(story.root.walk())
+    numbers = [q.value for q in quantities if q.numeral]
+    situations = [q.situation for q in quantities if q.situation and not q.situation.is_link]
+    actors = [entity for entity in story.entities if entity.sort == "actor"]
+    cost = 3 * (len(numbers) - len(set(numbers))) + 0.4 * (len(situations) - len(set(situations)))
+    cost += 1.0 * max(len(actors) - 2, 0) + 0.6 * sum("business" in actor.links for actor in actors)
+    if all(q.value.denominator == 1 or q.kind.entry.unit == "portion" for q in quantities):
+        cost += 0.6 * any(entity.sort == "thing" and entity.divisible for entity in story.entities)
+    words = sum(len(sentence.split()) for sentence in sentences)
+    told = len(numbers) + (story.revealed is not None)
+    return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
+
+
+def centrality(story: Story, interest: Callable[[Entity], float]) -> float:
+    """The topic should be what is counted, and not only where it is counted."""
+    best = max((interest(entity) for entity in story.entities if entity.sort in _SUBJECTS), default=0)
+    return 2.5 if best >= 1.5 else min(best, 1)
+
+
+def signature(story: Story) -> list[str]:
+    nouns = [entity.key for entity in story.entities if entity.sort in _SUBJECTS]
+    return [" ".join(wording.key for wording in story.wordings), story.root.structure, *nouns[:1]]
+
+
+def staleness(story: Story, told: Counter[str]) -> float:
+    """A page should not tell one story twice."""
+    wordings, *rest = signature(story)
+    total = max(told.total() / 3, 1)
+    return 2 * min(told[wordings], 2) + sum(2 * told[key] / total for key in rest)
