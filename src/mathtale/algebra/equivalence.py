@@ -1,9 +1,10 @@
 """Whether two equations are the same mathematics, which is more than having the same answer."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from mathtale.algebra.solving import solve
-from mathtale.algebra.tree import Node, Num, Op, System, Unary
+from mathtale.algebra.tree import Equation, Node, Num, Op, Slot, System, Unary, number
 from mathtale.algebra.values import approximate
 from mathtale.errors import MathtaleError
 
@@ -17,11 +18,31 @@ def equivalent(one: System, other: System) -> bool:
 
     So 3*8 + 5 is equivalent to 5 + 8*3 and to x - 5 = 3*8, but not to 24 + 5. Unknowns' names do not matter.
     """
-    one, other = one.map(_spell_out), other.map(_spell_out)
+    if one.division or other.division:
+        parts = [_parts(system) for system in (one, other)]
+        return len(parts[0]) == len(parts[1]) and all(map(equivalent, *parts))
+    slots = sorted({*one.slots, *other.slots})
+    stand_ins: dict[Node, Node] = {Slot(name): number(1013 + 101 * i**3) for i, name in enumerate(slots)}
+    one, other = (system.substitute(stand_ins).map(_spell_out) for system in (one, other))
+    one, other = _match_decimals(one, _numbers(other)), _match_decimals(other, _numbers(one))
     first, second = _numbers(one), _numbers(other)
     given = sorted((first | second) - {Fraction(0), Fraction(1)} - (_STRUCTURAL - (first & second)))
-    nudged = {value: value + Fraction(i * i + 1, 1009) for i, value in enumerate(given)}
-    return _agree(one, other) and _agree(_replace(one, nudged), _replace(other, nudged))
+    return _agree(one, other) and all(
+        _agree(_nudge(one, given, step), _nudge(other, given, step), unsolvable_too=True) for step in (5, 23)
+    )
+
+
+def _nudge(system: System, given: list[Fraction], step: int) -> System:
+    """The nudges follow no pattern that the numbers might share, as 1 and 2 would with 3 and 6."""
+    nudges = {value: Fraction(pow(step, i + 3, 97), 1009) for i, value in enumerate(given)}
+    return _change(system, lambda value: Num(value + nudges.get(value, 0)))
+
+
+def _parts(system: System) -> list[System]:
+    """The dividend and divisor of a division with remainder."""
+    division = system.division
+    sides = (division.left, division.right) if division else ()
+    return [System((Equation(system.equations[0].left, side),)) for side in sides]
 
 
 def _spell_out(node: Node) -> Node:
@@ -36,28 +57,52 @@ def _spell_out(node: Node) -> Node:
     return Unary("-", size) if node.value < 0 else size
 
 
+def _match_decimals(system: System, others: set[Fraction]) -> System:
+    """Write 0.75 as 75% or 3/4 if that is how the other equation has it."""
+
+    def respell(value: Fraction) -> Node:
+        if value.denominator > 1 and value not in others:
+            if value * 100 in others:
+                return Unary("%", Num(value * 100))
+            if {value.numerator, value.denominator} <= others | {1}:
+                return Op("/", number(value.numerator), number(value.denominator))
+        return Num(value)
+
+    return _change(system, respell)
+
+
 def _numbers(system: System) -> set[Fraction]:
-    return {node.value for node in system.nodes() if isinstance(node, Num)}
+    found: set[Fraction] = set()
+
+    def note(value: Fraction) -> Node:
+        found.add(value)
+        return Num(value)
+
+    _change(system, note)
+    return found
 
 
-def _replace(system: System, nudged: dict[Fraction, Fraction]) -> System:
-    original = {value: old for old, value in nudged.items()}
+def _change(system: System, change: Callable[[Fraction], Node]) -> System:
+    """Change every number outside the exponents: a square stays a square."""
 
-    def change(node: Node) -> Node:
+    def visit(node: Node) -> Node:
         match node:
-            case Num(value) if not system.division:
-                return Num(nudged.get(value, value))
-            case Op("^", base, Num(exponent)):  # a square stays a square
-                return Op("^", base, Num(original.get(exponent, exponent)))
+            case Num(value):
+                return change(value)
+            case Unary(op, inner):
+                return Unary(op, visit(inner))
+            case Op(op, left, right):
+                return Op(op, visit(left), right if op == "^" else visit(right))
         return node
 
-    return system.map(change)
+    return System(tuple(Equation(visit(e.left), visit(e.right)) for e in system.equations))
 
 
-def _agree(one: System, other: System) -> bool:
+def _agree(one: System, other: System, *, unsolvable_too: bool = False) -> bool:
+    """With `unsolvable_too`, failing alike counts: a nudged cubic has no exact root."""
     first, second = _roots(one), _roots(other)
     if isinstance(first, str) or isinstance(second, str):
-        return first == second == "no-solution" or one == other
+        return one == other or (unsolvable_too and first == second != "limit")
     pairs = zip(first, second, strict=False)
     return len(first) == len(second) and all(abs(a - b) <= _CLOSE * (1 + abs(a)) for a, b in pairs)
 

@@ -10,10 +10,12 @@
 Where people disagree on what an expression means, it is refused, with both readings.
 """
 
+from collections.abc import Callable
+
 from mathtale.algebra.lexer import OPENERS, Token
-from mathtale.algebra.limits import MAX_NESTING, past_limit
+from mathtale.algebra.limits import MAX_NESTING, too_deep
 from mathtale.algebra.printing import show
-from mathtale.algebra.tree import Node, Num, Op, Unary
+from mathtale.algebra.tree import Node, Num, Op, Slot, Unary
 from mathtale.errors import MathtaleError, quote
 
 _END = Token("", False)
@@ -99,12 +101,22 @@ class _Infix:
                 divided = token.text in "/÷"
                 # In "3/4 ÷ 1/8" and "3/4 / 1/8" the tight slashes are fraction bars.
                 loose = token.text == "÷" or (token.text == "/" and token.spaced)
+                if divided and not loose and self.peek(1).text == "%":
+                    self.refuse_fraction_percent()
                 node = Op("/" if divided else "*", node, self.fraction() if loose else self.signed())
             elif token.starts_operand:
                 node = self.juxtaposed(node, divided)
                 divided = False
             else:
                 return node
+
+    def refuse_fraction_percent(self) -> None:
+        """In "1/2% of 200" it is half a percent to most people, while 12/25% is 12 divided by a quarter."""
+        top, bottom = self.peek(-2).node, self.peek().node
+        if not (top and isinstance(bottom, Num) and _is_proper_fraction(Op("/", top, bottom))):
+            return
+        if self.peek(2).text == "of":
+            raise _two_readings(Unary("%", Op("/", top, bottom)), Op("/", top, Num(bottom.value / 100)))
 
     def fraction(self) -> Node:
         top, bar, bottom = self.peek(), self.peek(1), self.peek(2)
@@ -117,7 +129,8 @@ class _Infix:
         """A product with no sign: 2x, 3(4 + 5)."""
         before, token = self.peek(-1), self.peek()
         names = [t for t in (before, token) if t.text.isalpha() and t.text not in ("pi", "sqrt")]
-        if (isinstance(token.node, Num) and before.text not in ")]}") or (
+        is_number = isinstance(token.node, Num) or (isinstance(token.node, Slot) and token.spaced)
+        if (is_number and before.text not in ")]}") or (
             len(names) == 2 and len(before.text + token.text) > 2
         ):
             raise MathtaleError(
@@ -137,23 +150,22 @@ class _Infix:
             raise _two_readings(Op("*", before.node or left, right), Op("+", before.node or left, right))
         return Op("*", left, right)
 
-    def signed(self) -> Node:
+    def nested(self, rule: Callable[[], Node]) -> Node:
         self.depth += 1
-        if self.depth > MAX_NESTING + 1:
-            raise past_limit(f"The equation is nested too deeply: the limit is {MAX_NESTING} levels.")
-        if self.peek().text in ("+", "-"):
-            sign, node = self.take().text, self.signed()
-            if sign == "-":
-                is_plain = isinstance(node, Num) and node.value > 0
-                node = (
-                    Num(-node.value, node.notation)
-                    if isinstance(node, Num) and is_plain
-                    else Unary("-", node)
-                )
-        else:
-            node = self.power()
+        if self.depth > MAX_NESTING:
+            raise too_deep()
+        node = rule()
         self.depth -= 1
         return node
+
+    def signed(self) -> Node:
+        if self.peek().text not in ("+", "-"):
+            return self.power()
+        sign, node = self.take().text, self.nested(self.signed)
+        if sign == "+":
+            return node
+        is_plain = isinstance(node, Num) and node.value > 0
+        return Num(-node.value, node.notation) if isinstance(node, Num) and is_plain else Unary("-", node)
 
     def power(self) -> Node:
         node = self.atom()
@@ -162,7 +174,7 @@ class _Infix:
             node = _percent(node)
         if self.peek().text == "^":
             self.take()
-            node = Op("^", node, self.signed())
+            node = Op("^", node, self.nested(self.signed))
         return node
 
     def atom(self) -> Node:
@@ -170,11 +182,11 @@ class _Infix:
         if token.node is not None:
             return token.node
         if token.text == "sqrt":
-            return Unary("sqrt", self.atom())
+            return Unary("sqrt", self.nested(self.atom))
         if token.text == "\\frac":
-            return Op("/", self.atom(), self.atom())
+            return Op("/", self.nested(self.atom), self.nested(self.atom))
         if token.text in OPENERS:
-            node = self.ratio()
+            node = self.nested(self.ratio)
             if self.take().text != OPENERS[token.text]:
                 raise MathtaleError(f'The bracket "{token.text}" is not closed.', "syntax")
             return node

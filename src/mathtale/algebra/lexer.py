@@ -54,7 +54,7 @@ def tokenize(text: str, *, plain: bool = False) -> list[Token]:
             tokens[-1] = Token(name, tokens[-1].spaced, Var(name))
         else:
             tokens.append(Token(word, spaced, _operand(kind, word)))
-    return tokens if plain else _split_products(_find_times(tokens))
+    return tokens if plain else _split_products(_find_times(_refuse_stray_characters(tokens)))
 
 
 def _operand(kind: str, word: str) -> Node | None:
@@ -64,6 +64,8 @@ def _operand(kind: str, word: str) -> Node | None:
         *whole, top, bottom = (_number(part).value for part in re.findall("[0-9]+", word))
         if not whole or not bottom:
             return Op("/", number(top), number(bottom))
+        if top >= bottom:
+            raise MathtaleError(f"{quote(word)} is not a mixed number. Is a sign missing?", "syntax")
         return Num(whole[0] + top / bottom, "fraction")
     if kind == "slot":
         return Slot(word)
@@ -117,6 +119,19 @@ def _find_times(tokens: list[Token]) -> list[Token]:
         if times:
             result[i] = Token("*", this.spaced)
     return result
+
+
+def _refuse_stray_characters(tokens: list[Token]) -> list[Token]:
+    """A Chinese word names an unknown if it also stands alone. One that only ever follows a number is an
+    unknown unit, or the "×x" of a file that was read in another encoding than it was saved in."""
+    alone = {t.text for i, t in enumerate(tokens) if not i or not isinstance(tokens[i - 1].node, Num)}
+    for token in tokens:
+        if "一" <= token.text[0] <= "鿿" and token.text not in alone:
+            raise MathtaleError(
+                f"{quote(token.text)} is not a known unit. If you did not type it, save the file as UTF-8.",
+                "syntax",
+            )
+    return tokens
 
 
 def _split_products(tokens: list[Token]) -> list[Token]:

@@ -1,15 +1,24 @@
 """What linear elimination and the quadratic formula cannot solve. sympy's objects are built from our tree."""
 
 from fractions import Fraction
-from math import log, prod
+from math import comb, log, prod
 from typing import Any
 
 import sympy
 
-from mathtale.algebra.limits import MAX_DEGREE, MAX_NONLINEAR_UNKNOWNS, degree_too_high, past_limit
+from mathtale.algebra.limits import (
+    MAX_COEFFICIENT_DIGITS,
+    MAX_DEGREE,
+    MAX_NONLINEAR_UNKNOWNS,
+    MAX_SYSTEM_DEGREE,
+    degree_too_high,
+    past_limit,
+)
 from mathtale.algebra.tree import Node, Num, Op, System, Unary, Var, is_constant, walk
 from mathtale.algebra.values import Solution, Value, apply, equal, evaluate, power, tidy, to_sympy
 from mathtale.errors import MathtaleError
+
+_MAX_EXPANDED_TERMS = 60
 
 
 def solve_nonlinear(system: System) -> list[Solution] | None:
@@ -23,7 +32,7 @@ def solve_nonlinear(system: System) -> list[Solution] | None:
 
 
 def _no_exact_form() -> MathtaleError:
-    return MathtaleError("This cannot be solved exactly with fractions, roots and logarithms.", "unsolved")
+    return MathtaleError("No exact solution in fractions, roots and logarithms was found.", "unsolved")
 
 
 def _undo(node: Node, value: Value) -> list[Value]:
@@ -38,6 +47,8 @@ def _undo(node: Node, value: Value) -> list[Value]:
         values = _bases(value, known) if on_left else _exponents(known, value)
     elif node.op in "+-":
         values = [value - known if node.op == "+" else value + known if on_left else known - value]
+    elif equal(known, 0) and equal(value, 0) and (node.op == "*" or not on_left):
+        raise MathtaleError("Infinitely many solutions: both sides are always 0.", "many-solutions")
     elif equal(known, 0) or (node.op != "*" and not on_left and equal(value, 0)):
         values = []
     else:
@@ -78,35 +89,69 @@ def _solve_polynomials(system: System) -> list[Solution] | None:
             case Unary(op, inner):
                 return -build(inner) if op == "-" else build(inner) / 100
             case Op("^", base, Num(exponent)) if exponent.denominator == 1:
-                return build(base) ** int(exponent)
+                return _defined(build(base) ** int(exponent))
             case Op("+" | "-" | "*" | "/" | ":" as op, left, right):
                 a, b = build(left), build(right)
-                return a + b if op == "+" else a - b if op == "-" else a * b if op == "*" else a / b
+                return a + b if op == "+" else a - b if op == "-" else a * b if op == "*" else _defined(a / b)
             case Var(name):
                 return symbols[name]
         raise _no_exact_form()
 
     sides = [_common_base(equation.left, equation.right) for equation in system.equations]
-    if max(_degree_bound(side) for pair in sides for side in pair) > 2 * MAX_DEGREE:
+    if max(_degree_bound(side) for pair in sides for side in pair) > MAX_SYSTEM_DEGREE:
         raise degree_too_high()
     zeros = [build(left) - build(right) for left, right in sides]
     zeros += [root**2 - square for root, square in roots.values()]
     unknowns = [*(root for root, _ in roots.values()), *symbols.values()]
     if len(unknowns) > MAX_NONLINEAR_UNKNOWNS:
         raise past_limit(f"A nonlinear system may have {MAX_NONLINEAR_UNKNOWNS} unknowns and roots at most.")
-    polynomials = [sympy.Poly(sympy.together(zero).as_numer_denom()[0], *unknowns) for zero in zeros]
-    if prod(max(p.total_degree(), 1) for p in polynomials) > 2 * MAX_DEGREE:
-        raise degree_too_high()
-    basis = [p.as_expr() for p in polynomials]
-    if len(unknowns) > 1:
-        if not all(p.domain.is_ZZ or p.domain.is_QQ for p in polynomials):
-            raise _no_exact_form()
-        basis = sympy.groebner(basis, *unknowns, order="lex").exprs
-    found = _back_substitute(basis, unknowns)
+    numerators = [sympy.together(zero).as_numer_denom()[0] for zero in zeros]
+    found = _back_substitute(_triangular(numerators, unknowns), unknowns)
     if found is None:
         return None
     solutions = [{name: tidy(values[symbol]) for name, symbol in symbols.items()} for values in found]
     return [solution for i, solution in enumerate(solutions) if solution not in solutions[:i]]
+
+
+def _defined(expression: Any) -> Any:
+    if expression.has(sympy.zoo, sympy.nan):
+        raise MathtaleError("Division by zero: a divisor is 0 whatever the unknown is.", "division-by-zero")
+    return expression
+
+
+def _triangular(zeros: list[Any], unknowns: list[Any]) -> list[Any]:
+    """Equations with the same roots, in which the unknowns can be found one after another."""
+    irrationals = {a for zero in zeros for a in zero.atoms(sympy.Pow, sympy.NumberSymbol) if a.is_number}
+    if irrationals and len(unknowns) > 1:
+        raise _no_exact_form()
+    if any(_expanded_terms(zero) > _MAX_EXPANDED_TERMS for zero in zeros if irrationals):
+        raise degree_too_high()
+    polynomials = [sympy.Poly(zero, *unknowns) for zero in zeros]
+    if prod(max(p.total_degree(), 1) for p in polynomials) > MAX_SYSTEM_DEGREE:
+        raise past_limit(
+            f"The degrees of the equations multiply to more than the limit, {MAX_SYSTEM_DEGREE}."
+        )
+    if len(unknowns) == 1:
+        return [p.as_expr() for p in polynomials]
+    polynomials = [p.clear_denoms(convert=True)[1].primitive()[1] for p in polynomials]
+    if any(p.max_norm() >= 10**MAX_COEFFICIENT_DIGITS for p in polynomials):
+        raise past_limit(
+            f"The limit on a coefficient of a nonlinear system is {MAX_COEFFICIENT_DIGITS} digits."
+        )
+    basis = sympy.groebner([p.as_expr() for p in polynomials], *unknowns, order="grevlex", domain="QQ")
+    if basis.exprs == [1]:
+        return [sympy.S.One]
+    # Going straight to the order that eliminates can take minutes.
+    return list(basis.fglm("lex").exprs) if basis.is_zero_dimensional else []
+
+
+def _expanded_terms(expression: Any) -> int:
+    """At least how many terms the expression has when it is multiplied out."""
+    if expression.is_Add:
+        return sum(map(_expanded_terms, expression.args))
+    if expression.is_Pow and expression.exp.is_Integer and expression.exp > 0:
+        return comb(_expanded_terms(expression.base) + int(expression.exp) - 1, int(expression.exp))
+    return prod(map(_expanded_terms, expression.args)) if expression.is_Mul else 1
 
 
 def _common_base(left: Node, right: Node) -> tuple[Node, Node]:
@@ -152,11 +197,15 @@ def _back_substitute(basis: list[Any], unknowns: list[Any]) -> list[dict[Any, An
 
 
 def _real_roots(polynomial: Any) -> list[Any]:
-    if polynomial.degree() > MAX_DEGREE:
-        raise degree_too_high()
     rational = polynomial.domain.is_ZZ or polynomial.domain.is_QQ
+    if polynomial.degree() > (MAX_SYSTEM_DEGREE if rational else MAX_DEGREE):
+        raise degree_too_high()
     roots: list[Value] = []
     for factor in [factor for factor, _ in polynomial.factor_list()[1]] if rational else [polynomial]:
+        if rational and not factor.intervals():
+            continue
+        if factor.degree() > MAX_DEGREE:
+            raise _no_exact_form()
         terms = [tidy(term) for term in factor.all_coeffs()]
         if len(terms) == 2:
             roots.append(apply("/", -terms[1], terms[0]))
@@ -167,7 +216,7 @@ def _real_roots(polynomial: Any) -> list[Any]:
             roots += [root for square in squares for root in _bases(square, Fraction(2))]
         elif len(terms) == 4 and terms[1] == terms[2] == 0:
             roots.append(power(apply("/", -terms[3], terms[0]), Fraction(1, 3)))
-        elif not rational or factor.count_roots():
+        else:
             raise _no_exact_form()
     return [to_sympy(root) for root in roots]
 

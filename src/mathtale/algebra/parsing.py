@@ -4,7 +4,15 @@ from itertools import accumulate, pairwise
 
 from mathtale.algebra.grammar import parse_expression
 from mathtale.algebra.lexer import BLANK, Token, split, tokenize
-from mathtale.algebra.limits import MAX_LENGTH, MAX_NESTING, MAX_OPERATORS, MAX_UNKNOWNS, past_limit
+from mathtale.algebra.limits import (
+    MAX_EQUATIONS,
+    MAX_LENGTH,
+    MAX_NESTING,
+    MAX_OPERATORS,
+    MAX_UNKNOWNS,
+    past_limit,
+    too_deep,
+)
 from mathtale.algebra.printing import show
 from mathtale.algebra.spelling import plain_spelling
 from mathtale.algebra.tree import Equation, Node, Num, Op, System, Unary, Var, is_constant, walk
@@ -20,9 +28,12 @@ def parse(text: str) -> System:
     tokens = tokenize(plain_spelling(text))
     if not tokens:
         raise MathtaleError("The equation is empty. Write one such as 3*8+5.", "empty")
-    if sum(token.node is not None for token in tokens) > MAX_OPERATORS + 2:
+    sides = sum(map(bool, split(tokens, "=", ";", ",", "®")))
+    if sum(token.node is not None for token in tokens) - sides > MAX_OPERATORS:
         raise past_limit(f"The equation is too long: the limit is {MAX_OPERATORS} operators.")
     statements = _statements(tokens)
+    if len(statements) > MAX_EQUATIONS or sides > 2 * MAX_EQUATIONS:
+        raise past_limit(f"There are too many equations: the limit is {MAX_EQUATIONS}.")
     if len(statements) == 1 and any(token.text == "®" for token in tokens):
         system = _with_remainder(statements[0])
     else:
@@ -37,7 +48,7 @@ def parse(text: str) -> System:
 def _check_size(text: str) -> None:
     steps = ((c in "([{") - (c in ")]}") for c in text[:MAX_LENGTH])
     if max(accumulate(steps), default=0) > MAX_NESTING:
-        raise past_limit(f"The equation is nested too deeply: the limit is {MAX_NESTING} levels.")
+        raise too_deep()
     if len(text) > MAX_LENGTH:
         raise past_limit(f"The equation is too long: the limit is {MAX_LENGTH} characters.")
 
@@ -57,16 +68,23 @@ def _statements(tokens: list[Token]) -> list[list[Token]]:
 
 
 def _equations(tokens: list[Token]) -> list[Equation]:
+    for middle in split(tokens, "=")[1:-1]:
+        _refuse_run_on(middle)
     sides = [parse_expression(side) for side in split(tokens, "=") if side]
     if not sides:
         raise MathtaleError("There is nothing on either side of the = sign.", "empty")
     has_unknown = [any(isinstance(node, Var) for node in walk(side)) for side in sides]
     if len(sides) == 1 and has_unknown[0]:
-        raise MathtaleError(f"{show(sides[0])} has an unknown but is not set equal to anything.", "syntax")
+        raise MathtaleError(
+            f"{show(sides[0])} has an unknown but is not set equal to anything."
+            " To have numbers chosen, write N0, N1 and so on.",
+            "syntax",
+        )
     constants = [side for side in sides if is_constant(side)]
     for one, other in pairwise(constants):
         if not equal(value := evaluate(one), evaluate(other)):
-            first = show(one) if isinstance(one, Num) else f"{show(one)} is {show_value(value)}, which"
+            is_value = isinstance(one, Num) or show(one) == show_value(value)
+            first = show(one) if is_value else f"{show(one)} is {show_value(value)}, which"
             raise MathtaleError(f"The statement is false: {first} is not {show(other)}.", "false-statement")
     # In "3*8 + 5 = 24 + 5 = 29" the first sum is the problem, and the rest is its working.
     problem = next((side for side in constants if not isinstance(side, Num)), None)
@@ -75,6 +93,19 @@ def _equations(tokens: list[Token]) -> list[Equation]:
     if not any(has_unknown):
         return [Equation(X, next((side for side in sides if isinstance(side, Op)), sides[0]))]
     return [Equation(one, other) for one, other in pairwise(sides)]
+
+
+def _refuse_run_on(middle: list[Token]) -> None:
+    """Between two = signs, "10 x" and "5,100x" may be the end of one equation and the start of the next."""
+    if not any(isinstance(token.node, Var) for token in middle):
+        return
+    for before, token in pairwise(middle):
+        if isinstance(before.node, Num) and token.starts_operand and (token.spaced or "," in before.text):
+            raise MathtaleError(
+                f'"{before.text}{" " * token.spaced}{token.text}" can be read two ways: as a product, or as'
+                " the start of a new equation. Put ; between equations, or * between factors.",
+                "ambiguous",
+            )
 
 
 def _with_remainder(tokens: list[Token]) -> System:
@@ -92,6 +123,9 @@ def _with_remainder(tokens: list[Token]) -> System:
                     )
             return System((Equation(quotient if isinstance(quotient, Var) else X, division),))
         case [Op("/", dividend, divisor), Num() as quotient, Num() as rest]:
+            if isinstance(divisor, Num) and rest.value >= divisor.value:
+                cause = f"a remainder of {show(rest)} is not less than the divisor, {show(divisor)}"
+                raise MathtaleError(f"The statement is false: {cause}.", "false-statement")
             return System((Equation(Op("/", Op("-", dividend, rest), divisor), quotient),))
     raise MathtaleError("Write a division with remainder as 17/5 = 3 R 2 or 17/5 = ? R ?.", "syntax")
 

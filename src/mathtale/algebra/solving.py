@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from mathtale.algebra.polynomial import NotPolynomial, Polynomial, as_polynomial, degree
-from mathtale.algebra.tree import System, Var, is_constant
+from mathtale.algebra.tree import Num, System, Var, is_constant
 from mathtale.algebra.values import Solution, approximate, equal, evaluate, power, tidy
 from mathtale.errors import MathtaleError
 
@@ -54,12 +54,33 @@ def _candidates(system: System) -> list[Solution]:
             return _quadratic(polynomials[0], unknowns[0])
     if len(unknowns) > len(system.equations):
         raise infinitely_many(len(unknowns), len(system.equations))
+    if len(system.equations) > 1 and (solutions := _with_given_value(system)) is not None:
+        return solutions
     from mathtale.algebra.nonlinear import solve_nonlinear
 
     solutions = solve_nonlinear(system)
     if solutions is None:
         raise infinitely_many(len(unknowns), len(system.equations))
     return solutions
+
+
+def _with_given_value(system: System) -> list[Solution] | None:
+    """In "A = pi*r^2; r = 5", put in the value that one equation gives, and solve the rest."""
+    for equation in system.equations:
+        try:
+            polynomial = as_polynomial(equation)
+        except NotPolynomial:
+            continue
+        names = System((equation,)).unknowns
+        if len(names) == degree(polynomial) == 1:
+            given = _eliminate([polynomial], names)
+            others = System(tuple(other for other in system.equations if other is not equation))
+            others = others.substitute({Var(names[0]): Num(given[names[0]])})
+            # An equation with no unknown left only needs the final check.
+            rest = System(tuple(e for e in others.equations if System((e,)).unknowns))
+            found = _candidates(rest) if rest.equations else [{}]
+            return [{name: (given | values)[name] for name in system.unknowns} for values in found]
+    return None
 
 
 def infinitely_many(unknowns: int, equations: int) -> MathtaleError:
