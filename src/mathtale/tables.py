@@ -18,6 +18,8 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # zip and OLE
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
 _NO_SEPARATOR = "\x1f"
 _TITLE_ROWS = 50
+_FENCE = re.compile(r"^```\w*[ \t]*(?=\r?$)", re.MULTILINE)  # around text copied from a chat
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 Column = Callable[[str], str | None]  # from a heading, folded, to the column's name
 
@@ -27,6 +29,7 @@ class Row(NamedTuple):
     cells: dict[str, list[Any]]  # by column name; several headings may give the same one
     extra: tuple[str, ...] = ()  # cells past the last heading
     problem: str = ""
+    separator: str = ""  # of a CSV file
 
 
 def read_rows(path: Path, column: Column, required: str) -> Iterator[Row]:
@@ -43,20 +46,22 @@ def read_rows(path: Path, column: Column, required: str) -> Iterator[Row]:
         return column(" ".join(re.findall(r"[^\W_]+", str(heading).casefold())))
 
     if data.startswith(_WORKBOOKS):
-        tables = _sheets(path, data)
+        tables, separator = _sheets(path, data), ""
     else:
-        if (
-            decoded := charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-        ) is None:
+        decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+        if decoded is None:
             raise _bad_file(path, "this is not a JSONL, CSV or XLSX file.")
-        text = str(decoded).lstrip("\ufeff")
-        if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith(("{", "[")):
+        text = _FENCE.sub("", str(decoded).lstrip("\ufeff"))
+        if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or _JSON_START.match(text):
             return _json_rows(text, name)
-        tables = [("line", _csv_table(path, text, name, required))]
+        separator = _separator(text, name, required)
+        tables = [("line", _csv_table(path, text, separator))]
     headed = [(place, table) for place, table in tables if _header(table, name, required) is not None]
+    if not any(table for _, table in tables):
+        raise _bad_file(path, "the file is empty.")
     if not headed:
         raise _bad_file(path, f'no column is headed "{required}".')
-    return (row for place, table in headed for row in _table_rows(place, table, name, required))
+    return (row for place, table in headed for row in _table_rows(place, table, name, required, separator))
 
 
 Table = list[tuple[int, Sequence[Any]]]  # rows that are not empty, with their numbers
@@ -83,15 +88,18 @@ def _sheets(path: Path, data: bytes) -> list[tuple[str, Table]]:
         raise _bad_file(path, f"the workbook cannot be opened ({error}).") from None
 
 
-def _csv_table(path: Path, text: str, name: Column, required: str) -> Table:
-    """Split by whichever separator makes the most of the header."""
+def _separator(text: str, name: Column, required: str) -> str:
+    """Whichever separator makes the most of the header."""
 
     def headings(separator: str) -> int:
         lines = [line for line in re.split(r"[\r\n]+", text[:100_000]) if line.strip()][:_TITLE_ROWS]
         rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
         return max((len(row) for row in rows if required in map(name, row)), default=0)
 
-    separator = max((_NO_SEPARATOR, ",", ";", "\t", "|", "，"), key=headings)
+    return max((_NO_SEPARATOR, ",", ";", "\t", "|", "，"), key=headings)
+
+
+def _csv_table(path: Path, text: str, separator: str) -> Table:
     csv.field_size_limit(MAX_BYTES)
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     table = _filled((reader.line_num, cells) for cells in reader)
@@ -109,11 +117,11 @@ def _header(table: Table, name: Column, required: str) -> int | None:
     )
 
 
-def _table_rows(place: str, table: Table, name: Column, required: str) -> Iterator[Row]:
+def _table_rows(place: str, table: Table, name: Column, required: str, separator: str) -> Iterator[Row]:
     start = _header(table, name, required) or 0
     headings = [str(cell).strip() for cell in table[start][1]]
     names = list(map(name, headings))
-    width = len(headings) if place == "line" else None
+    width = len(headings) if separator else None
     for number, cells in table[start + 1 :]:
         if required in map(name, cells) and all(
             n in (None, name(c)) for n, c in zip(names, cells, strict=False)
@@ -125,7 +133,7 @@ def _table_rows(place: str, table: Table, name: Column, required: str) -> Iterat
                 is_whole = isinstance(cell, float) and cell.is_integer()
                 found.setdefault(column, []).append(str(int(cell)) if is_whole else cell)
         extra = tuple(cell for cell in cells[width:] if cell.strip()) if width else ()
-        yield Row(f"{place} {number}", found, extra)
+        yield Row(f"{place} {number}", found, extra, separator=separator)
 
 
 def _json_rows(text: str, name: Column) -> Iterator[Row]:
@@ -139,7 +147,8 @@ def _json_rows(text: str, name: Column) -> Iterator[Row]:
             yield _json_row(f"item {number}", value, name)
         return
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if line := line.strip().strip(",\ufeff"):
+        line = line.strip().strip(",\ufeff")
+        if line not in ("", "[", "]") and not line.startswith(("#", "//")):
             try:
                 yield _json_row(f"line {number}", json.loads(line), name)
             except (ValueError, RecursionError) as error:

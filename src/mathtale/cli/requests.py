@@ -68,6 +68,10 @@ def _equation(row: Row) -> str:
     if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
         return "; ".join(cell)
     shown = quote(str(cell))
+    if _runs_into_topic(row):
+        raise _bad_row(
+            f"The equation {shown} seems to go on in the topic column. Put quotes around all of it."
+        )
     if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) or _DATE.fullmatch(
         str(cell).strip()
     ):
@@ -75,6 +79,13 @@ def _equation(row: Row) -> str:
     if not isinstance(cell, str) or re.fullmatch(r"-?[\d.]+", cell):
         raise _bad_row(f"The equation is the value {shown}. In a spreadsheet, type it with no = in front.")
     return cell.strip().removeprefix("'")
+
+
+def _runs_into_topic(row: Row) -> bool:
+    """Whether a comma with no quotes has cut "350 + 1,200" or "x + y = 5, x - y = 1" in two."""
+    equation, topic = (str(row.cells.get(column, [""])[0]).strip() for column in ("equation", "topic"))
+    is_cut = equation[-1:].isdigit() and re.fullmatch(r"\d[\d.]*(?:\s*[-+*/×÷=)].*)?|.*\w\s*=\s*\w.*", topic)
+    return row.separator == "," and bool(is_cut)
 
 
 def _are_topics(row: Row) -> bool:
