@@ -18,17 +18,19 @@ def strain(
 ) -> float | None:
     """How awkward the value is here, or None if it cannot be. Only the `last` value may need rounding."""
     entry = kind.entry
-    if not _is_in_range(value, kind, args):
+    if (cost := _size_strain(value, kind, args, said is not None)) is None:
         return None
     unit = entity_at(entry.unit, kind, args)
     if unit is None:
         return None
     is_money = unit.word.unit == "dollar"
-    cost = 1.5 * (value == 0 and not entry.signed)
+    cost += 1.5 * (value == 0 and not entry.signed)
     if isinstance(node, Num) and node.notation == "money" and not is_money:
         cost += 3
     if said and value == _PI:
         cost += 5
+    if said and said.typed and value > 1:  # nobody has 5/2 liters, or 5/2 times as many
+        cost += 1.5
     if value.denominator == 1 or (said and entry.unit in _ABSTRACT):
         return cost
     if not (unit.divisible or entry.unit in _ABSTRACT or (entry.average and said is None)):
@@ -38,12 +40,12 @@ def strain(
         if places is not None and places <= 2:
             return None if said and said.notation == "fraction" else cost
         return cost + 2.5 if last else None
-    if unit.word.unit in ("second", "gram", "milliliter") and places != 1:
+    if said and places == 2:  # it looks like a price, the more so if it ends in 9 or 95
+        cost += 2 if value * 100 % 10 == 9 or value * 100 % 100 == 95 else 0.4
+    if unit.word.unit in ("second", "minute", "gram", "milliliter") and (places != 1 or value < 2):
         cost += 1.5
     if unit.word.singular in ("hour", "minute") and 4 % value.denominator and 10 % value.denominator:
-        cost += 0.5 if 60 % value.denominator == 0 else 2.5
-    if said and said.typed and value > 1:  # nobody has 5/2 liters
-        cost += 1
+        cost += 0.5 if 6 % value.denominator == 0 else 2.5
     if said or (places is not None and places <= 3) or any(isinstance(part, Pi) for part in walk(node)):
         return cost + (1 if (places or 0) > 2 else 0)
     if value.denominator <= 12 or (entry.unit == "portion" and value.denominator <= 400):
@@ -51,15 +53,18 @@ def strain(
     return cost + (2 if last else 4)
 
 
-def _is_in_range(value: Fraction, kind: Kind, args: tuple[Entity, ...]) -> bool:
+def _size_strain(value: Fraction, kind: Kind, args: tuple[Entity, ...], is_said: bool) -> float | None:
     entry, size = kind.entry, float(value)
-    for path, low, high in ((entry.range, True, True), (entry.upto, False, True), (entry.floor, True, False)):
+    cost = 0.0
+    for use, path in (("range", entry.range), ("upto", entry.upto), ("floor", is_said and entry.floor)):
         if path and isinstance(path, str):
             owner, _, name = path.rpartition(".")
             entity = entity_at(owner, kind, args)
             bounds = entity and entity.ranges.get(name)
-            if not bounds or (high and size > bounds[1]):
-                return False
-            if low and size < bounds[0] and not (value == 0 and bounds[0] <= 3):
-                return False
-    return True
+            if not bounds or size > bounds[1]:
+                return None
+            if use == "range" and size < bounds[0] and not (value == 0 and bounds[0] <= 3):
+                return None
+            cost += 3 * (use == "floor" and size < bounds[0])
+            cost += 0 < size < bounds[0] / 5  # a factory does not deal in spoonfuls
+    return cost

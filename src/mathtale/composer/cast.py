@@ -144,7 +144,7 @@ class Caster:
     def _situation(self, blank: Quantity, option: Option, scope: Scope, place: Place) -> Quantity | None:
         situation = option.situation
         assert situation
-        cast = dict(zip(situation.result.variables, blank.args, strict=True))
+        cast = self._with_owners(dict(zip(situation.result.variables, blank.args, strict=True)))
         terms = [(option.roles[role], term) for role, term in situation.roles.items()]
         terms += [(instantiate(part, option.roles), term) for part, term in situation.parts.items()]
         variables = [v for _, term in terms for v in term.variables] + [path[0] for path in situation.needs]
@@ -165,6 +165,15 @@ class Caster:
                         return told
                     self._undo(mark)
         return None
+
+    def _with_owners(self, cast: Cast) -> Cast:
+        """A container or a kind brings along the thing that it belongs to."""
+        for variable, entity in cast.items():
+            owner, *link = self.sources[variable]
+            if link and owner not in cast:
+                owners = (e for e in self.used.values() if entity in e.links.get(link[0], ()))
+                cast = cast | {owner: found for found in islice(owners, 1)}
+        return cast
 
     def _share(self, cast: Cast, terms: list[tuple[Node, Term]]) -> Cast:
         """Point free variables at quantities already told that have the same subtree."""
@@ -242,7 +251,7 @@ class Caster:
         def complete(cast: Cast) -> bool:
             return all(cast[path[0]].follow(path[1:]) for path in needs if path[0] in cast)
 
-        for dressed in self._casts(cast, [path[0] for path in needs], Scope(), complete):
+        for dressed in self._casts(self._with_owners(cast), [path[0] for path in needs], Scope(), complete):
             return dressed
         return None
 

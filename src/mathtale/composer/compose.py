@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -90,7 +91,7 @@ class Composer:
         """A story, or None if no plan can be cast. `told` counts what earlier problems have used."""
         best, best_cost = None, 0.0
         for attempt in self._attempts(rng):
-            cost = attempt.cost + staleness(attempt.story, told) + 2 * NOISE * rng.random()
+            cost = attempt.cost + staleness(attempt.story, told) + NOISE * rng.random()
             if best is None or cost < best_cost:
                 best, best_cost = attempt, cost
         if best is None:
@@ -105,9 +106,10 @@ class Composer:
         steps, costs = int(_STEPS * self.effort), list[float]()
         floor = min(root.option.cost for root in self.roots)
         for handicap, candidate in self._scenes(rng):
-            if steps < 0 or (costs and (len(costs) >= _DRAFTS or min(costs) + NOISE < floor + handicap)):
-                if len(costs) >= 3 * _DRAFTS or steps < 0 or min(costs) < floor + handicap + 2 * NOISE:
-                    return
+            margin = min(costs, default=inf) - floor - handicap  # what this scene could gain at best
+            is_enough = margin < (2 * NOISE if len(costs) >= _DRAFTS else -NOISE) or len(costs) >= 3 * _DRAFTS
+            if steps < 0 or is_enough:
+                return
             caster = Caster(self.chart, candidate.stage, self.retrieval.interest, rng, 0)
             allowance, found = _STEPS_A_SCENE, 0
             for root in self._ranked_roots(candidate.stage, rng):
@@ -159,7 +161,7 @@ class Composer:
 
     def _told(self, root: _Root, story: Story, candidate: Candidate, rng: Random) -> _Attempt | None:
         retrieval, stage = self.retrieval, candidate.stage
-        narrator = Narrator(story, self._names(story, stage, rng), retrieval.is_term, rng)
+        narrator = Narrator(story, self._names(story, stage, rng), retrieval.shortener, rng)
         sentences = tell(story, stage, narrator, rng, lambda text: sum(retrieval.coverage(text)))
         if defect(sentences, story, (topic.word.singular for topic in retrieval.all_topics)):
             return None
@@ -187,7 +189,7 @@ class Composer:
 
     def _finish(self, attempt: _Attempt) -> Draft:
         story, root = attempt.story, attempt.root
-        found, instruction = answers(story, self.solution)
+        found, instruction = answers(story, self.solution, attempt.narrator.mentions)
         events = [entity for entity in story.entities if entity.sort in ("gain", "lose", "arrive", "leave")]
         return Draft(
             text=" ".join([*attempt.sentences, instruction]).strip(),

@@ -31,4 +31,29 @@ def defect(sentences: list[str], story: Story, foreign: Iterable[str]) -> str | 
         return "a sentence repeats"
     if text.count("?") != 1 or not text.endswith("?"):
         return "it does not end with its one question"
+    return _counting_defect(story) or _partition_defect(story)
+
+
+def _counting_defect(story: Story) -> str | None:
+    """A fact that is told once may be compared with often, but goes into a running total only once."""
+    counted: Counter[tuple[str, object]] = Counter()
+    for quantity in story.root.walk():
+        if quantity.situation and not any(q.numeral or q.withheld for q in quantity.walk()):
+            return "a quantity has no fact of its own"
+        if quantity.kind.entry.repeats:
+            counted.update((q.kind.name, q.args) for q in quantity.roles.values() if not q.kind.entry.repeats)
+    shared = [(q.kind.name, q.args) for q in story.root.walk() if q.shared]
+    return "a fact is counted twice" if any(counted[key] > 1 for key in shared) else None
+
+
+def _partition_defect(story: Story) -> str | None:
+    """Kinds that make up a whole leave room for no other, and the other way round."""
+    kinds = {entity for entity in story.entities if entity.family and entity.sort in ("thing", "crowd")}
+    quantities = list(story.root.walk())
+    wholes = [q for q in quantities if q.situation and q.situation.entry.complete]
+    if any(not kinds <= set(whole.cast.values()) for whole in wholes):
+        return "a kind stands outside the whole"
+    has_part = any(q.kind.entry.unit == "portion" and kinds.intersection(q.args) for q in quantities)
+    if has_part and not wholes and any(kinds == set(e.links.get("kinds", ())) for e in story.entities):
+        return "all kinds are named, yet they do not make up the whole"
     return None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from mathtale.language.shortening import IsTerm, short_noun, short_place
+from mathtale.language.shortening import Shortener
 from mathtale.language.words import Word
 from mathtale.memory.entities import Entity
 
@@ -12,11 +12,15 @@ _LONG_TAIL = 3  # words
 
 
 class Mentions:
-    def __init__(self, entities: Sequence[Entity], is_term: IsTerm) -> None:
+    def __init__(self, entities: Sequence[Entity], shortener: Shortener) -> None:
         self.entities = entities
-        self.is_term = is_term
+        self.shortener = shortener
         self.said: Counter[str] = Counter()
         self.tails: set[Entity] = set()
+        self.counted: set[Entity] = set()  # in this sentence
+
+    def start_sentence(self) -> None:
+        self.counted = set()
 
     def word(self, entity: Entity) -> Word:
         key = entity.word.singular
@@ -28,7 +32,7 @@ class Mentions:
             return _within(entity.word, parent.word, self.short(parent)) if is_known else entity.word
         return self.short(entity) if self.said[key] > 1 and not entity.family else entity.word
 
-    def amount(self, entity: Entity) -> Word:
+    def amount(self, entity: Entity, form: str) -> Word:
         """The word after a number. It is left out now and then, if the number can count nothing else."""
         times = self.said[entity.word.singular]
         word = self.word(entity)
@@ -37,7 +41,9 @@ class Mentions:
             is_clear = times > 0 and not any(rival.word.unit == word.unit for rival in rivals)
         else:
             is_clear = times > 1 and times % 2 == 0 and entity.sort == "thing" and not rivals
-        return word._replace(singular="", plural="") if is_clear and not entity.family else word
+        is_clear = (is_clear and not entity.family) or (bool(form) and self.counted == {entity})
+        self.counted.add(entity)
+        return word._replace(singular="", plural="") if is_clear else word
 
     def tail(self, task: Entity) -> str:
         is_known = task in self.tails and len(task.word.tail.split()) >= _LONG_TAIL
@@ -47,11 +53,11 @@ class Mentions:
     def short(self, entity: Entity) -> Word:
         word = entity.word
         if entity.sort == "phrase":
-            return short_place(word, self.is_term)
-        short = short_noun(word, self.is_term)
+            return self.shortener.place(word)
+        short = self.shortener.noun(word)
         for other in self.entities:
             if other.word.singular != word.singular and entity.key != other.family:
-                nouns = short_noun(other.word, self.is_term).singular, *other.word.tail.split()
+                nouns = self.shortener.noun(other.word).singular, *other.word.tail.split()
                 if short.singular in nouns:
                     return word
         return short

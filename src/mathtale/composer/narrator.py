@@ -7,7 +7,7 @@ from random import Random
 from mathtale.composer.mentions import Mentions
 from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.language import english
-from mathtale.language.shortening import IsTerm, short_name
+from mathtale.language.shortening import Shortener, short_name
 from mathtale.language.words import fix_articles, occasions, third_person
 from mathtale.memory.entities import Entity
 from mathtale.memory.wording import Sentence, Slot
@@ -17,21 +17,21 @@ Name = tuple[str, str]  # a name and its pronoun
 
 def finish(sentence: str) -> str:
     sentence = re.sub(r" +([,.?])(?=\s|$)", r"\1", " ".join(sentence.split()))
-    sentence = fix_articles(sentence)
+    sentence = fix_articles(re.sub(r"\banother 1(?![\d/%]|[.,]\d| \d)", "1 more", sentence))
     return sentence[:1].upper() + sentence[1:]
 
 
 class Narrator:
-    def __init__(self, story: Story, names: Sequence[Name], is_term: IsTerm, rng: Random) -> None:
+    def __init__(self, story: Story, names: Sequence[Name], shortener: Shortener, rng: Random) -> None:
         """`names` go to the actors in the order they appear. With none, the one actor is "a bakery"."""
         self.story = story
         self.names = names
-        self.is_term = is_term
+        self.shortener = shortener
         self.rng = rng
         self.restart()
 
     def restart(self) -> None:
-        self.mentions = Mentions(self.story.entities, self.is_term)
+        self.mentions = Mentions(self.story.entities, self.shortener)
         self.seen: dict[Entity, int] = {}  # its place among those of its sort
         self.previous: list[Entity] = []  # actors in the last sentence that had any
         self.current: list[Entity] = []
@@ -42,6 +42,7 @@ class Narrator:
     def sentence(self, sentence: Sentence, cast: Cast, roles: Mapping[str, Quantity], of: Quantity) -> str:
         """The sentence, not yet capitalised."""
         self.current = []
+        self.mentions.start_sentence()
         named = {cast[p.path[0]] for p in sentence if isinstance(p, Slot) and p.path[0] in cast}
         is_question = str(sentence[-1]).endswith("?")
         if sum(entity.sort == "actor" for entity in named) > 1 or self.pronoun_run >= 2:
@@ -55,7 +56,9 @@ class Narrator:
             parts[0] = parts[0][:1].lower() + parts[0][1:]
         is_actor = isinstance(first, Slot) and self.current[:1] == [cast.get(first.path[0])]
         self.subject = parts[0] if is_actor else ""
-        self.previous = self.current or self.previous
+        is_alone = sum(entity.sort == "actor" for entity in self.seen) == 1
+        if self.current:  # among several people, a pronoun goes back only to a subject
+            self.previous = self.current if is_alone or is_actor or first == Slot(("then",)) else []
         return " ".join("".join(parts).split())
 
     def opening(self, text: str, actor: Entity) -> str:
@@ -94,7 +97,7 @@ class Narrator:
         form = "bare" if quantity.kind.entry.unit in ("portion", "number") else slot.form
         if form in english.NUMBER_ONLY_FORMS:
             return english.AMOUNT_FORMS[form](numeral, unit.word)
-        word = self.mentions.word(unit) if form in ("named", "sized") else self.mentions.amount(unit)
+        word = self.mentions.word(unit) if form == "sized" else self.mentions.amount(unit, form)
         return english.AMOUNT_FORMS[form](numeral, word)
 
     def _entity(self, entity: Entity, form: str, of: Quantity) -> str:

@@ -17,9 +17,16 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     situations = [q.situation for q in quantities if q.situation and not q.situation.is_link]
     actors = [entity for entity in story.entities if entity.sort == "actor"]
     cost = 3 * (len(numbers) - len(set(numbers))) + 0.4 * (len(situations) - len(set(situations)))
-    cost += 1.0 * max(len(actors) - 2, 0) + 0.6 * sum("business" in actor.links for actor in actors)
+    cost += 1.0 * max(len(actors) - 2, 0)
+    is_small = max(q.value for q in quantities) <= 150
+    cost += (1.4 if is_small else 0.6) * sum("business" in actor.links for actor in actors)
+    if story.asked.value in numbers and any(
+        q.shared for q in quantities
+    ):  # the text may give the answer away
+        cost += 4
     if all(q.value.denominator == 1 or q.kind.entry.unit == "portion" for q in quantities):
-        cost += 0.6 * any(entity.sort == "thing" and entity.divisible for entity in story.entities)
+        cost += 1.0 * any(entity.sort == "thing" and entity.divisible for entity in story.entities)
+        cost += 0.4 * any(q.kind.entry.unit == "dollar" for q in quantities)
     words = sum(len(sentence.split()) for sentence in sentences)
     told = len(numbers) + (story.revealed is not None)
     return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)

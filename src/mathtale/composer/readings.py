@@ -12,7 +12,7 @@ from mathtale.language.numbers import Numeral
 Roles = dict[str, Node]
 
 # What it costs to tell an equation in another order than it was typed.
-_SWAP = {"+": 1.2, "*": 0.3, "=": 0.0}
+_SWAP = {"+": 1.2, "*": 0.5, "=": 0.0}
 _REGROUP_SUM, _REGROUP_PRODUCT, _TRIVIAL, _INVENTED_FRACTION = 2.5, 1.5, 0.2, 4.0
 _MAX_REGROUPED = 5  # terms or factors
 _HUNDRED, _HUNDREDTH = number(100), number(Fraction(1, 100))
@@ -40,8 +40,11 @@ def numeral(node: Node, *, portion: bool) -> tuple[Numeral, float] | None:
             return Numeral(node.value, node.notation), 0
         if node.notation != "percent" and (decimal_places(node.value) or 0) <= (6 if portion else 4):
             return (Numeral(node.value, "percent"), 2) if portion else (Numeral(node.value), 0)
-    elif portion and isinstance(size := percent_of(node), Num):
-        return Numeral(size.value / 100, "percent"), 0
+    elif isinstance(size := percent_of(node), Num):
+        if portion:
+            return Numeral(size.value / 100, "percent"), 0
+        if isinstance(node, Op) and node.op == "*" and size.value.denominator == 1:  # as cents are written
+            return Numeral(size.value / 100), 1.5
     return None
 
 
@@ -106,6 +109,9 @@ def _splits(node: Node) -> Iterator[tuple[str, Node, Node, float]]:
     if not isinstance(node, Op):
         return
     yield node.op, node.left, node.right, 0
+    match node:
+        case Op("/", Op("-", a, b), Op("-", c, d)):  # both differences may be negative
+            yield "/", Op("-", b, a), Op("-", d, c), _REGROUP_PRODUCT
     if node.op in ("+", "-"):
         parts = terms(node)
         yield from ((*way, _REGROUP_SUM) for way in _regroup(parts, "+", "-"))

@@ -111,14 +111,13 @@ class Working:
         """The value in the notation of the story's own numbers."""
         if of and of.unit and of.unit.word.unit == "dollar":
             return Num(value, "money")
-        has_fraction = any(
-            typed_fraction(n) or getattr(n, "notation", "") == "fraction" for n in walk(expression)
-        )
+        parts = [part for part in walk(expression) if part is not expression or "fraction" in self.notations]
+        has_fraction = any(typed_fraction(n) or getattr(n, "notation", "") == "fraction" for n in parts)
         is_part = of is not None and of.kind.entry.unit == "portion" and not self.story.percent
         if (
             decimal_places(value) is None
             or is_part
-            or (has_fraction and not (self.notations & {"percent"} or self.has_decimals))
+            or (has_fraction and not (self.story.percent or self.has_decimals))
         ):
             return Num(value, "fraction")
         return Num(value)

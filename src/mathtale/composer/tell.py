@@ -39,9 +39,10 @@ def tell(
     if frame in stage.openings and actor:
         narrator.restart()
         sentences = [narrator.opening(frame, actor), *_narrate(lines, narrator)]
-    elif frame and not _repeats(frame, sentences[0]) and (adds_topic or (actor and not gain(frame))):
-        starts_with_phrase = re.match(r"(?:on|in|for|over|at|last|after|of|to) [^,]{1,40}, ", sentences[0])
-        sentences[0] = f"{frame}{'' if starts_with_phrase else ','} {sentences[0]}"
+    elif frame and not _repeats(frame, sentences[0]):
+        lead = re.match(r"(on|in|for|over|at|last|after|of|to|working) [^,]{1,60}, ", sentences[0])
+        if adds_topic or (actor and not lead and not gain(frame)):
+            sentences[0] = f"{frame}{'' if lead and lead[1] in ('on', 'in', 'last') else ','} {sentences[0]}"
     return [finish(sentence) for sentence in sentences]
 
 
@@ -63,7 +64,7 @@ def _narrate(lines: list[_Line], narrator: Narrator) -> list[str]:
         else:
             sentences.append(sentence)
             items = [sentence[:-1]] * is_plain
-        last = this
+        last = None if " than " in sentence else this
     return sentences
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mathtale.language.numbers import Numeral, digits, dollars
 from mathtale.language.units import UNITS
-from mathtale.language.words import Word, negated, third_person
+from mathtale.language.words import Word, negated, participle, third_person
 
 _DEGREES = {"degree Celsius": "°C", "degree Fahrenheit": "°F"}
 
@@ -70,13 +70,14 @@ WORD_FORMS: dict[str, Callable[[Word], str]] = {
     "per": lambda w: f"{'each' if w.singular in ('day', 'week', 'month', 'year') else 'per'} {w.singular}",
     "does": lambda w: third_person(w.verb),
     "do": lambda w: w.verb,
+    "done": lambda w: participle(w.verb),
     "do_not": lambda w: negated(w.verb),
     "tail": lambda w: w.tail,
     "apiece": lambda w: f"per {w.unit}" if w.unit else "each",
     "how_big": lambda w: f"how many {_units(w)} long is" if _is_length(w) else f"{_how_many(w)} are in",
 }
 # These do not say the noun, so they do not count as a mention of it.
-NOUNLESS_FORMS = ("unit", "number", "them", "are", "prep", "does", "do", "do_not", "tail", "apiece")
+NOUNLESS_FORMS = ("unit", "number", "them", "are", "prep", "does", "do", "done", "do_not", "tail", "apiece")
 
 
 def pace(tail: str, period: Word) -> str:
@@ -125,7 +126,6 @@ def _sized(n: Numeral, word: Word) -> str:
 
 AMOUNT_FORMS: dict[str, Callable[[Numeral, Word], str]] = {
     "": _amount,
-    "named": _amount,
     "short": _short,
     "bare": lambda n, w: digits(n),
     "more": lambda n, w: _difference(n, w, "more", "more"),

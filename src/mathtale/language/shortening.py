@@ -1,45 +1,56 @@
-"""How a phrase is said the second time: "visitor badges" become "badges"."""
+"""How a phrase is said the second time: "owl stickers" and "books about owls" lose their owls."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from mathtale.language.words import Word
 
-IsTerm = Callable[[str], bool]  # whether the words name one thing, as "ice cream" does
-
-_QUALIFIER = re.compile(r" (?:of|about|for|from|with|in|on|at|to|outside|inside|near|during|that) ")
+_QUALIFIER = re.compile(r" (?:about|for|from|with|in|on|at|to|outside|inside|near|during|that) .*")
+_CONTENTS = re.compile(r"^([a-z]+) of .*")
 _PLACE = re.compile(r"(.*?\b)(?:the|an?) (.+)")
-# Without these words the noun would name the real thing.
-_LIKENESS = {"toy", "model", "stuffed", "plush", "gummy", "rubber", "paper", "origami", "clay", "chocolate"}
+_PARTITIVES = ("pair", "piece", "set", "kind", "bar", "ball", "head", "ear")  # these need their "of"
+_TOPIC = "\0"
 
 
-def short_noun(word: Word, is_term: IsTerm) -> Word:
-    if not word.singular or is_term(word.singular):
-        return word
-    singular, plural = (_QUALIFIER.split(text)[0].split() for text in (word.singular, word.plural))
-    if len(singular) != len(plural):
-        return word
-    starts = (i for i, first in enumerate(singular) if first in _LIKENESS or is_term(" ".join(singular[i:])))
-    start = next(starts, len(singular) - 1)
-    return word._replace(singular=" ".join(singular[start:]), plural=" ".join(plural[start:]))
+@dataclass(frozen=True)
+class Shortener:
+    topics: Sequence[Word]
+    is_term: Callable[[str], bool]  # whether the words name one thing, as "ice cream" does
 
+    def noun(self, word: Word) -> Word:
+        if not word.singular or self.is_term(word.singular):
+            return word
+        forms = {form for topic in self.topics for form in (topic.singular, topic.plural)}
+        pattern = "|".join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))) or _TOPIC
+        topic = re.compile(rf"(?<![\w-])(?:{pattern})(?![\w'’-])", re.IGNORECASE)
+        keeps_contents = word.singular.split()[0] in _PARTITIVES
+        singular, plural = (self._cut(text, topic, keeps_contents) for text in (word.singular, word.plural))
+        return word._replace(singular=singular, plural=plural)
 
-def short_place(word: Word, is_term: IsTerm) -> Word:
-    """From "at a museum exhibit about owls" to "at the exhibit"."""
-    if not (place := _PLACE.fullmatch(word.singular)):
-        return word
-    text = f"{place[1]}the {short_noun(Word(place[2], place[2]), is_term).singular}"
-    return word._replace(singular=text, plural=text)
+    def _cut(self, text: str, topic: re.Pattern[str], keeps_contents: bool) -> str:
+        found = topic.findall(text)
+        main = _QUALIFIER.sub("", topic.sub(_TOPIC, text))
+        *modifiers, head = (main if keeps_contents else _CONTENTS.sub(r"\1", main)).split()
+        if head == _TOPIC:
+            head = found[modifiers.count(_TOPIC)]
+        if not head[0].isupper():  # a title goes whole or stays whole
+            titled = [i for i, modifier in enumerate(modifiers) if modifier[0].isupper()]
+            modifiers[min(titled, default=0) : max(titled, default=-1) + 1] = []
+        return " ".join([*(modifier for modifier in modifiers if modifier != _TOPIC), head])
+
+    def place(self, word: Word) -> Word:
+        """From "at an exhibit about owls" to "at the exhibit"."""
+        if not (place := _PLACE.fullmatch(word.singular)):
+            return word
+        text = f"{place[1]}the {self.noun(Word(place[2], place[2])).singular}"
+        return word._replace(singular=text, plural=text)
 
 
 def short_name(name: str, others: list[str]) -> str:
     """From "the Hillside chess club" to "the Hillside club", if the others are chess clubs too."""
     article, *words = name.split()
-    if (
-        article != "the"
-        or len(words) < 3
-        or not all(other.endswith(" ".join(words[-2:])) for other in others)
-    ):
+    if article != "the" or len(words) < 3 or not all(other.split()[-2:] == words[-2:] for other in others):
         return name
-    own = [word for word in words[:-1] if not all(word in other.split() for other in others)]
+    own = [w for w in words[:-1] if w[0].isupper() or not all(w in other.split() for other in others)]
     return " ".join([article, *own, words[-1]])

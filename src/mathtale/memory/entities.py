@@ -5,11 +5,25 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from mathtale.language import words
+from mathtale.language.units import UNITS
 from mathtale.language.words import Word
 from mathtale.memory.scenario import Container, Crowd, Gauge, Range, Scene, Shape, Task, Thing
 
 SOURCES = ("actors", "recipients", "things", "purchases", "tasks", "crowds", "shapes", "gauges")
-RANGES = ("amount", "money", "holds", "price", "sells", "rate", "span", "total", "side", "level", "shift")
+RANGES = (
+    "amount",
+    "money",
+    "holds",
+    "price",
+    "spend",
+    "sells",
+    "rate",
+    "span",
+    "total",
+    "side",
+    "level",
+    "shift",
+)
 _PARTS = ("verbs", "get", "gain", "lose", "kinds", "containers", "rows", "period", "job", "occasions")
 _MORE_PARTS = ("where", "arrive", "leave", "traits", "groups", "edge", "cover", "measure")
 # A flag is a link from an entity to itself, there or not.
@@ -26,7 +40,7 @@ _FLAGS = (
     "teamwork",
     "timed",
 )
-_MORE_FLAGS = ("long", "score")
+_MORE_FLAGS = ("long", "score", "hourly", "planned", "weighed", "large")
 _FORMS = ("rectangle", "triangle", "circle", "box", "cylinder")
 LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS
 
@@ -172,6 +186,11 @@ class StageBuilder:
         entity = self.entity(
             "thing", thing.noun, thing.unit, amount=thing.amount, price=thing.price, sells=thing.sells
         )
+        if thing.price:
+            entity.ranges["spend"] = (
+                thing.price[0] * min(thing.amount[0], 1),
+                thing.price[1] * thing.amount[1],
+            )
         if thing.get or thing.gain or thing.lose:
             get = self.verbs("get", thing.get)
             entity.flag(kept=True).links |= {
@@ -181,6 +200,8 @@ class StageBuilder:
                 "lose": self.verbs("lose", thing.lose),
                 "rows": self.phrases(thing.rows),
             }
+        dimension = thing.unit and UNITS[thing.unit].dimension
+        entity.flag(weighed=dimension == "mass", long=dimension == "length")
         entity.flag(price=thing.price, sells=thing.sells).links["containers"] = self.containers(
             thing.containers
         )
@@ -194,6 +215,7 @@ class StageBuilder:
         period = self.entity("period", task.per)
         per = period.word.singular
         period.divisible = per in _DIVISIBLE
+        period.word = period.word._replace(prep="on" if per in ("gallon", "liter") else "in")
         times = words.occasions(period.word)
         entity.links |= {
             "period": (period,),
@@ -207,6 +229,8 @@ class StageBuilder:
             local=not task.journey,
             teamwork=task.teamwork and task.job and per in _TIME,
             timed=per in _TIME,
+            planned=task.planned,
+            hourly=per == "hour",
             long=task.unit in ("meter", "kilometer", "mile", "foot", "yard"),
         )
 
@@ -235,7 +259,9 @@ class StageBuilder:
             "edge": self.phrases(shape.edge),
             "cover": self.phrases(shape.cover),
         }
-        return entity.flag(**{shape.form: True})
+        return entity.flag(
+            large=shape.unit in ("meter", "yard", "foot") and shape.side[1] >= 15, **{shape.form: True}
+        )
 
     def gauge(self, gauge: Gauge) -> Entity:
         span = gauge.level[1] - gauge.level[0]

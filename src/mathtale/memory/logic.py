@@ -70,6 +70,7 @@ class SituationEntry(Entry, frozen=True):
     parts: dict[str, str] = {}
     inner: bool = False
     closed: str = ""
+    complete: bool = False
 
 
 class LogicFile(Entry, frozen=True):

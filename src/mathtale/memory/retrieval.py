@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from mathtale.language.shortening import Shortener
 from mathtale.language.words import Word, noun
 from mathtale.memory.entities import Entity, Stage, StageBuilder
 from mathtale.memory.lexicon import Lexicon
@@ -44,6 +45,9 @@ class Retrieval:
         self.all_topics = topics
         self.names = [(t.word.singular, t.pronoun) for t in topics if t.word_class == "name"]
         self.topics = [topic for topic in topics if topic.word_class not in ("name", UNFIT)]
+        self.shortener = Shortener(
+            [topic.word for topic in self.topics], lambda words: memory.lexicon.look_up(words) is not None
+        )
         self._interest: dict[Entity, float] = {}
 
     def cued(self, also: Sequence[str] = ()) -> list[Situation]:
@@ -52,11 +56,6 @@ class Retrieval:
         stems = self.memory.lexicon.stems
         situations = self.memory.logic.situations
         return [s for s in situations if any(stems(cue).strip() in cues for cue in s.entry.en.topics)]
-
-    def is_term(self, words: str) -> bool:
-        """Whether the words name one thing, so that none of them can be left out."""
-        is_topic = any(words == topic.word.singular for topic in self.topics)
-        return is_topic or self.memory.lexicon.look_up(words) is not None
 
     def coverage(self, text: str) -> list[float]:
         """For each topic, the share of its words that the text holds."""
@@ -160,6 +159,8 @@ def _scene_words(scene: Scene, lexicon: Lexicon) -> tuple[dict[str, str], str]:
 
 def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: str) -> Stage:
     """One stage for several words of a class. Words that are things become kinds of their family."""
+    if any(other.sources["actors"][0].word != first.sources["actors"][0].word for other in others):
+        return first  # a papaya farm grows no mangoes
     sources = {}
     for name, entities in first.sources.items():
         merged: list[Entity] = []
@@ -173,4 +174,6 @@ def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: s
                 ]
                 merged += kinds
         sources[name] = tuple(merged)
-    return replace(first, sources=sources)
+    settings = tuple(text for text in first.settings if text in others[0].settings)
+    openings = tuple(text for text in first.openings if text in others[0].openings)
+    return replace(first, sources=sources, settings=settings, openings=openings)

@@ -89,6 +89,7 @@ class Task(_Checked, frozen=True):
     tail: str = ""
     journey: bool = False
     teamwork: bool = False
+    planned: bool = True
 
 
 class Crowd(_Checked, frozen=True):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mathtale.language.units import UNITS
 from mathtale.language.words import Word, add_s
 from mathtale.memory.lexicon import Lexicon, fold
 from mathtale.memory.store import UNFIT, Memory
@@ -69,6 +70,8 @@ def _pronoun(text: str, known: tuple[Word, str] | None, memory: Memory) -> str |
     first, *rest = text.split()
     if rest and (title := _TITLES.get(fold(first).rstrip("."))) and not known:
         return title
+    if any(text == unit.plural for unit in UNITS.values()):  # "miles"
+        return None
     is_scenario = any(file.path.stem == fold(text) for file in memory.scenarios)
     if (known and not text.istitle()) or is_scenario or (rest and (known or not text.istitle())):
         return None
@@ -91,6 +94,7 @@ def _phrase(source: str, text: str, stems: tuple[str, ...], lexicon: Lexicon) ->
             head, word_class = known
             before = " ".join(words[:start])
             word = head._replace(singular=f"{before} {head.singular}", plural=f"{before} {head.plural}")
+            word = whole if word_class == "subject" else word  # nobody reads about solar powers
             return Topic(source, word, word_class, stems, lexicon.stems(head.singular))
     return Topic(
         source,
