@@ -22,9 +22,10 @@ from wordfreq import zipf_frequency
 HERE = Path(__file__).resolve().parent
 OUTPUT = HERE.parent / "src/mathtale/memory/data/en"
 LISTS = tomllib.loads((HERE / "lexicon_words.toml").read_text(encoding="utf-8"))
-MASS = {"food", "drink", "material", "liquid", "fabric", "pair", "sport", "hobby", "music"}
-NAMED = {"region", "game", "show", "festival", "theme", "unfit"}
-WILDLIFE = {"animal", "bird", "fish", "bug", "flower", "plant"}
+ACTIVITIES = {"sport", "hobby", "pastime", "playtime", "music"}
+MASS = {"food", "drink", "material", "liquid", "fabric", "pair"} | ACTIVITIES
+NAMED = {"region", "landmark", "game", "show", "team", "festival", "lesson", "theme", "unfit"}
+WILDLIFE = {"animal", "bird", "fish", "marine", "bug", "flower", "plant"}
 GOODS = {"tool", "toy", "furniture", "device", "container", "stationery", "vehicle"}
 MIN_ZIPF = 1.5  # about once in 30 million words
 MASS_ENDING = "(ness|ity|ism|ics|ogy|phy|try|omy|ence|ance|ation|ship|hood|sis)$"
@@ -207,7 +208,9 @@ def build(net: WordNet) -> list[Row]:
             if word.lower() in listed:
                 raise SystemExit(f"{word} is listed twice")
             listed[word.lower()] = row(word, kind, item.endswith("*"))
-    found = {word: entry for word, entry in from_wordnet(net, listed).items() if word not in given}
+    taken = given | {word.replace("-", " ") for word in listed}  # look-ups ignore hyphens
+    found = from_wordnet(net, listed)
+    found = {word: entry for word, entry in found.items() if word.replace("-", " ") not in taken}
     return [entry for _, entry in sorted((found | listed).items()) if entry.kind != "skip"]
 
 
