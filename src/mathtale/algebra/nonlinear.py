@@ -202,7 +202,7 @@ def _real_roots(polynomial: Any) -> list[Any]:
         raise degree_too_high()
     roots: list[Value] = []
     for factor in [factor for factor, _ in polynomial.factor_list()[1]] if rational else [polynomial]:
-        if rational and not factor.intervals():
+        if rational and factor.degree() > 2 and not factor.intervals(fast=True):
             continue
         if factor.degree() > MAX_DEGREE:
             raise _no_exact_form()

@@ -115,7 +115,10 @@ def tidy(value: Value) -> Value:
         import sympy
 
         _check_irrational(value)
-        value = sympy.expand(sympy.radsimp(value, max_terms=2), log=False)
+        # Clearing roots from a denominator is quick only if they are roots of plain numbers.
+        if all(part.exp.is_Integer or part.base.is_Atom for part in value.atoms(sympy.Pow)):
+            value = sympy.radsimp(value, max_terms=2)
+        value = sympy.expand(value, log=False)
         if not value.is_Rational:
             _check_irrational(value)
             size = _size(value)
