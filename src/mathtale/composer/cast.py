@@ -4,8 +4,9 @@ The search runs in the order of the telling, with a ledger of what has been said
 quantity from getting two values, and lets a number that stands twice in the equation be told once.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -14,6 +15,7 @@ from mathtale.algebra.tree import Node, walk
 from mathtale.composer.belief import strain
 from mathtale.composer.plan import Chart, Option, Place, asks_result, instantiate, spoken
 from mathtale.composer.story import Cast, Quantity, Story
+from mathtale.language.numbers import Numeral
 from mathtale.memory.entities import Entity, Stage
 from mathtale.memory.logic import Kind, Situation, Term
 from mathtale.memory.wording import Path, Wording
@@ -44,6 +46,7 @@ class Caster:
         self.rng = rng
         self.steps = steps
         self.ledger: dict[tuple[str, Args], Quantity | None] = {}  # None: claimed, but not to be referred to
+        self.blanks: dict[Hashable, tuple[Fraction, float, Numeral | None] | None] = {}
         self.used: dict[str, Entity] = {}
         self.failed: set[tuple[Node, str, Args]] = set()
 
@@ -134,16 +137,23 @@ class Caster:
     ) -> Quantity | None:
         """The quantity with no telling yet, if its value is believable."""
         self.steps -= 1
-        value = self.chart.value(node)
-        numeral, cost = (said and spoken(node, kind)) or (None, 0.0)
-        if value is None or self.steps < 0:
+        key = node, kind, args, said, last
+        if key not in self.blanks:
+            value = self.chart.value(node)
+            numeral, cost = (said and spoken(node, kind)) or (None, 0.0)
+            last = last or node in self.chart.unknowns
+            awkward = None if value is None else strain(node, value, kind, args, numeral, last=last)
+            self.blanks[key] = None if value is None or awkward is None else (value, cost + awkward, numeral)
+        if self.steps < 0 or (blank := self.blanks[key]) is None:
             return None
-        awkward = strain(node, value, kind, args, numeral, last=last or node in self.chart.unknowns)
-        return None if awkward is None else Quantity(node, value, kind, args, cost + awkward, numeral)
+        return Quantity(node, blank[0], kind, args, *blank[1:])
 
     def _situation(self, blank: Quantity, option: Option, scope: Scope, place: Place) -> Quantity | None:
         situation = option.situation
         assert situation
+        self.steps -= 1
+        if self.steps < 0:
+            return None
         cast = self._with_owners(dict(zip(situation.result.variables, blank.args, strict=True)))
         terms = [(option.roles[role], term) for role, term in situation.roles.items()]
         terms += [(instantiate(part, option.roles), term) for part, term in situation.parts.items()]
@@ -172,7 +182,8 @@ class Caster:
             owner, *link = self.sources[variable]
             if link and owner not in cast:
                 owners = (e for e in self.used.values() if entity in e.links.get(link[0], ()))
-                cast = cast | {owner: found for found in islice(owners, 1)}
+                if found := next(owners, None):
+                    cast = cast | {owner: found}
         return cast
 
     def _share(self, cast: Cast, terms: list[tuple[Node, Term]]) -> Cast:

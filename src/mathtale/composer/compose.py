@@ -24,9 +24,10 @@ from mathtale.memory.logic import Kind
 from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
 
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
-_STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN = 40_000, 2_500, 700
+_STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN = 24_000, 2_500, 800
 _DRAFTS = 12
 _SCENES_ANYWHERE = 60
+_MAX_OPERATORS = 16  # a longer story would be a list
 
 
 class _Root(NamedTuple):
@@ -69,7 +70,7 @@ class Composer:
         self.roots = list(self._roots(system.map(_ratio_as_division)))
 
     def _roots(self, system: System) -> Iterator[_Root]:
-        if not self.in_scope:
+        if not self.in_scope or sum(isinstance(node, Op) for node in system.nodes()) > _MAX_OPERATORS:
             return
         left, right = sorted(system.sides, key=is_constant)
         goals: list[tuple[Node, Node | None, bool]] = [(right, None, False)]
@@ -167,10 +168,10 @@ class Composer:
             return None
         coverage = retrieval.coverage(" ".join(sentences))
         missing = _missing(sum(coverage), len(coverage))
-        if candidate.penalty == 0 and candidate.covers:  # the topic names this scenario
-            missing *= 0.6
+        if candidate.is_named:  # the story is about the topic even without the word
+            missing *= 0.6 if stage.witnessed else 0
         cost = story.root.cost - root.scaled + clumsiness(story, sentences) + candidate.penalty
-        cost += UNUSED * missing - centrality(story, retrieval.interest)
+        cost += UNUSED * missing - centrality(story, retrieval.likeness)
         return _Attempt(cost, root, story, sentences, narrator, candidate)
 
     def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:

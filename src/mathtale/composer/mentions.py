@@ -1,19 +1,20 @@
 """Which words a thing gets: its whole name at first, and then as little as stays clear."""
 
 from collections import Counter
-from collections.abc import Sequence
 
+from mathtale.composer.story import Story
 from mathtale.language.shortening import Shortener
 from mathtale.language.words import Word
 from mathtale.memory.entities import Entity
 
-_COUNTED = ("thing", "task", "crowd", "container", "recipient", "purchase")
 _LONG_TAIL = 3  # words
 
 
 class Mentions:
-    def __init__(self, entities: Sequence[Entity], shortener: Shortener) -> None:
-        self.entities = entities
+    def __init__(self, story: Story, shortener: Shortener) -> None:
+        self.entities = story.entities
+        quantities = (q for q in story.root.walk() if q.kind.entry.unit not in ("portion", "factor"))
+        self.units = {q.unit for q in quantities if q.unit}
         self.shortener = shortener
         self.said: Counter[str] = Counter()
         self.tails: set[Entity] = set()
@@ -36,7 +37,7 @@ class Mentions:
         """The word after a number. It is left out now and then, if the number can count nothing else."""
         times = self.said[entity.word.singular]
         word = self.word(entity)
-        rivals = [e for e in self.entities if e is not entity and e.sort in _COUNTED]
+        rivals = self.units - {entity}
         if word.unit:
             is_clear = times > 0 and not any(rival.word.unit == word.unit for rival in rivals)
         else:

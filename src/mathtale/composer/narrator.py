@@ -31,7 +31,7 @@ class Narrator:
         self.restart()
 
     def restart(self) -> None:
-        self.mentions = Mentions(self.story.entities, self.shortener)
+        self.mentions = Mentions(self.story, self.shortener)
         self.seen: dict[Entity, int] = {}  # its place among those of its sort
         self.previous: list[Entity] = []  # actors in the last sentence that had any
         self.current: list[Entity] = []

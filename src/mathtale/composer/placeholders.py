@@ -11,13 +11,14 @@ from random import Random
 
 from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.solving import solve
-from mathtale.algebra.tree import Node, Num, Op, Slot, System, Unary, Var, number, rewrite, terms, walk
+from mathtale.algebra.tree import Node, Num, Op, Pi, Slot, System, Unary, Var, number, rewrite, terms, walk
 from mathtale.algebra.undoing import can_undo, undo
 from mathtale.algebra.values import Solution, approximate, evaluate
 from mathtale.errors import MathtaleError
 
 _WORK = 6_000  # tries, times the nodes in the equation
 _SOLVES = 4
+_SLOW_TRIES = 12  # where values are irrational or huge
 _ONE = number(1)
 _PERCENTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 75)
 _FRACTIONS = tuple(
@@ -30,6 +31,8 @@ def fill(system: System, rng: Random) -> tuple[System, list[Solution]]:
     uses = dict(use for side in system.sides for use in _uses(side, "amount"))
     uses |= {leaf: use for side in system.sides for leaf, use in _uses(side, "amount") if use != "amount"}
     tries = max(_WORK // len(list(system.nodes())), 20)
+    if any(isinstance(n, Pi) or getattr(n, "op", "") == "sqrt" or _is_tower(n) for n in system.nodes()):
+        tries = _SLOW_TRIES
     draws: list[tuple[float, System]] = []
     problem = MathtaleError("No numbers were found that make this equation solvable.", "no-solution")
     for i in range(tries):
@@ -52,6 +55,10 @@ def fill(system: System, rng: Random) -> tuple[System, list[Solution]]:
         except MathtaleError as error:
             problem = error
     raise problem
+
+
+def _is_tower(node: Node) -> bool:
+    return isinstance(node, Op) and node.op == "^" and isinstance(node.right, Op)
 
 
 def _uses(node: Node, use: str) -> Iterator[tuple[Node, str]]:

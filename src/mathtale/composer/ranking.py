@@ -32,9 +32,11 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
 
 
-def centrality(story: Story, interest: Callable[[Entity], float]) -> float:
-    """The topic should be what is counted, and not only where it is counted."""
-    best = max((interest(entity) for entity in story.entities if entity.sort in _SUBJECTS), default=0)
+def centrality(story: Story, likeness: Callable[[Entity], float]) -> float:
+    """The topic should be what is counted, and not only where some visitors are counted."""
+    best = max((likeness(entity) for entity in story.entities if entity.sort in _SUBJECTS), default=0)
+    if best == 0 and any(entity.sort == "crowd" for entity in story.entities):
+        return -0.6
     return 2.5 if best >= 1.5 else min(best, 1)
 
 
@@ -46,5 +48,7 @@ def signature(story: Story) -> list[str]:
 def staleness(story: Story, told: Counter[str]) -> float:
     """A page should not tell one story twice."""
     wordings, *rest = signature(story)
-    total = max(told.total() / 3, 1)
-    return 2 * min(told[wordings], 2) + sum(2 * told[key] / total for key in rest)
+    earlier = told.total() / 3
+    return 2.5 * min(told[wordings], 2) + sum(
+        w * told[key] / (earlier + 3) for w, key in zip((9, 3), rest, strict=False)
+    )

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mathtale.language.words import Word
 
 _QUALIFIER = re.compile(r" (?:about|for|from|with|in|on|at|to|outside|inside|near|during|that) .*")
-_CONTENTS = re.compile(r"^([a-z]+) of .*")
+_CONTENTS = re.compile(r"^([a-z\0]+) of .*")
 _PLACE = re.compile(r"(.*?\b)(?:the|an?) (.+)")
 _PARTITIVES = ("pair", "piece", "set", "kind", "bar", "ball", "head", "ear")  # these need their "of"
 _TOPIC = "\0"
@@ -34,6 +35,8 @@ class Shortener:
         *modifiers, head = (main if keeps_contents else _CONTENTS.sub(r"\1", main)).split()
         if head == _TOPIC:
             head = found[modifiers.count(_TOPIC)]
+        if any(a == _TOPIC and b in ("of", "and") for a, b in pairwise(modifiers)):
+            return text
         if not head[0].isupper():  # a title goes whole or stays whole
             titled = [i for i, modifier in enumerate(modifiers) if modifier[0].isupper()]
             modifiers[min(titled, default=0) : max(titled, default=-1) + 1] = []

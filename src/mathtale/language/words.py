@@ -46,15 +46,17 @@ _PARTICIPLES: dict[str, str] = dict(
     pair.split(":")
     for pair in re.findall(
         r"\S+",
-        """beat:beaten bend:bent blow:blown break:broken bring:brought build:built buy:bought catch:caught
-        cut:cut dig:dug do:done draw:drawn drink:drunk drive:driven eat:eaten feed:fed find:found fly:flown
-        get:gotten give:given go:gone grind:ground grow:grown hang:hung have:had hide:hidden hit:hit hold:held
-        keep:kept knit:knitted lay:laid lead:led lend:lent light:lit lose:lost make:made mow:mowed pay:paid
-        put:put read:read ride:ridden ring:rung rise:risen run:run see:seen sell:sold send:sent set:set
-        sew:sewn shear:sheared shoot:shot sing:sung sink:sunk sleep:slept slide:slid sow:sown spend:spent spin:spun
-        split:split spread:spread stick:stuck string:strung sweep:swept swim:swum take:taken teach:taught
-        tell:told throw:thrown weave:woven win:won wind:wound write:written quiz:quizzed unwrap:unwrapped
-        program:programmed""",
+        """
+        beat:beaten bend:bent blow:blown break:broken bring:brought build:built buy:bought catch:caught
+        cut:cut dig:dug do:done draw:drawn drink:drunk drive:driven eat:eaten feed:fed find:found
+        fly:flown get:gotten give:given go:gone grind:ground grow:grown hang:hung have:had hide:hidden
+        hit:hit hold:held keep:kept knit:knitted lay:laid lead:led lend:lent light:lit lose:lost make:made
+        mow:mowed pay:paid put:put read:read ride:ridden ring:rung rise:risen run:run see:seen sell:sold
+        send:sent set:set sew:sewn shear:sheared shoot:shot sing:sung sink:sunk sleep:slept slide:slid
+        sow:sown spend:spent spin:spun split:split spread:spread stick:stuck string:strung sweep:swept
+        swim:swum take:taken teach:taught tell:told throw:thrown weave:woven win:won wind:wound
+        write:written quiz:quizzed unwrap:unwrapped program:programmed
+        """,
     )
 )
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from mathtale.language.words import Word, add_s, without_s
@@ -34,9 +34,11 @@ class Lexicon:
     pronouns: dict[str, str] = field(default_factory=dict)  # by folded name
     cast: list[tuple[str, str]] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self._stem = lru_cache(maxsize=50_000)(self._find_stem)
+
     def add_table(self, text: str) -> None:
-        keys = (line.partition("\t")[0] for line in fold(text).splitlines())
-        self.rows.update(zip(keys, text.splitlines(), strict=True))
+        self.rows.update((fold(line.partition("\t")[0]), line) for line in text.splitlines())
 
     def add(self, file: WordsFile) -> None:
         for text, word_class in file.words.items():
@@ -70,7 +72,7 @@ class Lexicon:
         """The words in a form in which singular and plural are equal, with a space around each."""
         return f" {' '.join(map(self._stem, re.findall(_WORD, fold(text))))} "
 
-    def _stem(self, word: str) -> str:
+    def _find_stem(self, word: str) -> str:
         word = word.removesuffix("'s")
         guesses = without_s(word)
         known = next((guess for guess in guesses if guess in self.rows), None)

@@ -15,6 +15,8 @@ from mathtale.memory.topics import Topic
 
 # Penalties, on the scale of the plans' costs.
 NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
+_OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
+_PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
 
 
 @dataclass(eq=False)
@@ -25,6 +27,7 @@ class Candidate:
     covers: float = 0  # how many of the topics it could use
     topics: tuple[Topic, ...] = ()  # those that fill a class scenario
     renamed: tuple[tuple[str, Word], ...] = ()
+    is_named: bool = False  # a topic is the scenario's name, or in its list of topics
 
     @property
     def is_theme(self) -> bool:
@@ -48,6 +51,7 @@ class Retrieval:
         self.shortener = Shortener(
             [topic.word for topic in self.topics], lambda words: memory.lexicon.look_up(words) is not None
         )
+        self._likeness: dict[Entity, float] = {}
         self._interest: dict[Entity, float] = {}
 
     def cued(self, also: Sequence[str] = ()) -> list[Situation]:
@@ -59,22 +63,24 @@ class Retrieval:
 
     def coverage(self, text: str) -> list[float]:
         """For each topic, the share of its words that the text holds."""
-        stems = self.memory.lexicon.stems(text)
+        stems = self.memory.lexicon.stems(text) if self.all_topics else ""
         return [_share(topic, stems) if topic.word_class != UNFIT else 0 for topic in self.all_topics]
 
+    def likeness(self, entity: Entity) -> float:
+        """Above zero if the entity's own words hold a topic, and 1.5 if it is the topic itself."""
+        if not self.topics:
+            return 0
+        if entity not in self._likeness:
+            word, stems = entity.word, self.memory.lexicon.stems
+            own, exact = stems(f"{word.singular} {word.verb} {word.tail} {word.unit}"), stems(word.singular)
+            self._likeness[entity] = sum(_share(t, own) + (t.head == exact) / 2 for t in self.topics)
+        return self._likeness[entity]
+
     def interest(self, entity: Entity) -> float:
-        """Above zero if the entity would bring a topic into the story; highest if it is the topic itself."""
+        """Above zero if the entity, or a part of it, would bring a topic into the story."""
         if entity not in self._interest:
-            word = entity.word
-            own = self.memory.lexicon.stems(f"{word.singular} {word.verb} {word.tail} {word.unit}")
-            exact = self.memory.lexicon.stems(word.singular)
-            score = sum(_share(topic, own) + (topic.head == exact) / 2 for topic in self.topics)
-            parts = (
-                p
-                for link in ("kinds", "where", "edge", "cover", "job", "containers")
-                for p in entity.links.get(link, ())
-            )
-            self._interest[entity] = score
+            self._interest[entity] = score = self.likeness(entity)
+            parts = (part for link in _PARTS for part in entity.links.get(link, ()))
             self._interest[entity] += 0.6 * sum(
                 self.interest(p) for p in parts if not score or p.sort == "phrase"
             )
@@ -111,12 +117,13 @@ class Retrieval:
                     penalties.append(MENTIONED)
                     covers += share
             if penalties:
-                yield Candidate(file, scene, min(penalties), covers, renamed=tuple(renamed.items()))
+                penalty = min(penalties) - _OWN_FOLDER * (not file.witnessed)
+                yield Candidate(file, scene, penalty, covers, (), tuple(renamed.items()), NAMED in penalties)
 
     def _by_class(self, written: list[Candidate]) -> Iterator[Candidate]:
         lexicon = self.memory.lexicon
         cues = {lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics}
-        is_at_home = any(candidate.penalty == NAMED for candidate in written)
+        is_at_home = any(candidate.is_named for candidate in written)
         for topic in self.topics:
             if topic.head in cues and topic.word_class in ("subject", "theme"):
                 continue  # nobody wants stickers about sales tax
@@ -124,7 +131,8 @@ class Retrieval:
             ways = [(topic.word_class, alike, SECOND_CHOICE if is_at_home else CLASS)]
             if topic.word_class in ("theme", "subject"):
                 ways = [(topic.word_class, (topic,), THEME if topic.word_class == "theme" else SECOND_CHOICE)]
-            if topic.word_class != "theme" and len(topic.word.singular.split()) <= 3:
+            own = self.memory.classes.get(topic.word_class)
+            if own and own.scenario.themed and len(topic.word.singular.split()) <= 3:
                 ways.append(("theme", (topic,), THEME))
             for name, topics, penalty in ways:
                 if topics[0] is topic and (file := self.memory.classes.get(name)):

@@ -24,7 +24,7 @@ class _Checked(Entry, frozen=True):
             if items and isinstance(items[0], float):
                 if not items[0] <= items[1] < 1e12:
                     raise ValueError(f"{field} must be [lowest, highest]")
-            elif items and isinstance(items[0], str) and field != "topics":
+            elif items and isinstance(items[0], str) and field not in ("name", "topics"):
                 if _NUMBER.search(" ".join(items)):
                     raise ValueError(f"{field} may not hold a number")
                 if isinstance(value, tuple) and not all(item.strip() for item in items):
@@ -157,3 +157,4 @@ class Scenario(_Checked, frozen=True):
     lang: Literal["en"] = "en"
     topics: Phrases = ()
     family: str = ""
+    themed: bool = True

@@ -60,7 +60,7 @@ def _topic(source: str, text: str, memory: Memory) -> Topic:
     if known:
         return Topic(source, *known, stems or tuple(lexicon.stems(text).split()), lexicon.stems(text))
     entries = [lexicon.look_up(word) for word in re.findall(r"\w+", text)]
-    if not re.search(r"[^\W\d_]", text) or any(entry and entry[1] == UNFIT for entry in entries):
+    if not re.search("[a-z]", fold(text)) or any(entry and entry[1] == UNFIT for entry in entries):
         return Topic(source, Word(text, text), UNFIT, stems, "")
     return _phrase(source, text, stems, lexicon)
 
