@@ -31,6 +31,7 @@ def strain(
         cost += 5
     if said and said.typed and value > 1:  # nobody has 5/2 liters, or 5/2 times as many
         cost += 1.5
+    cost += 1.5 * (entry.unit == "number" and value > 12)  # the terms of a ratio are small
     if value.denominator == 1 or (said and entry.unit in _ABSTRACT):
         return cost
     if not (unit.divisible or entry.unit in _ABSTRACT or (entry.average and said is None)):
@@ -44,8 +45,8 @@ def strain(
         cost += 2 if value * 100 % 10 == 9 or value * 100 % 100 == 95 else 0.4
     if unit.word.unit in ("second", "minute", "gram", "milliliter") and (places != 1 or value < 2):
         cost += 1.5
-    if unit.word.singular in ("hour", "minute") and 4 % value.denominator and 10 % value.denominator:
-        cost += 0.5 if 6 % value.denominator == 0 else 2.5
+    if {unit.word.singular, unit.word.unit} & {"hour", "minute"} and 4 % value.denominator:
+        cost += 0.5 if 6 % value.denominator == 0 and places != 1 else 2.5
     if said or (places is not None and places <= 3) or any(isinstance(part, Pi) for part in walk(node)):
         return cost + (1 if (places or 0) > 2 else 0)
     if value.denominator <= 12 or (entry.unit == "portion" and value.denominator <= 400):
@@ -66,5 +67,5 @@ def _size_strain(value: Fraction, kind: Kind, args: tuple[Entity, ...], is_said:
             if use == "range" and size < bounds[0] and not (value == 0 and bounds[0] <= 3):
                 return None
             cost += 3 * (use == "floor" and size < bounds[0])
-            cost += 0 < size < bounds[0] / 5  # a factory does not deal in spoonfuls
+            cost += sum(0 < size < bounds[0] / k for k in (1.5, 5))  # a factory does not deal in spoonfuls
     return cost

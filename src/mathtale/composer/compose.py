@@ -19,7 +19,7 @@ from mathtale.composer.readings import percent_of, splits
 from mathtale.composer.steps import Working
 from mathtale.composer.story import Story
 from mathtale.composer.tell import tell
-from mathtale.memory.entities import MAX_ACTORS, Stage
+from mathtale.memory.entities import EVENTS, MAX_ACTORS, Stage
 from mathtale.memory.logic import Kind
 from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
 
@@ -28,6 +28,7 @@ _STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN = 24_000, 2_500, 800
 _DRAFTS = 12
 _SCENES_ANYWHERE = 60
 _MAX_OPERATORS = 16  # a longer story would be a list
+_WORST, _WORST_AN_OPERATOR = 8, 1.2  # past this cost a story is so contrived that a puzzle serves better
 
 
 class _Root(NamedTuple):
@@ -61,6 +62,7 @@ class Composer:
         self.solution = solution
         self.retrieval = retrieval
         nodes = list(system.nodes())
+        self.operators = sum(isinstance(node, Op) for node in nodes)
         is_ratio = any(isinstance(node, Op) and node.op == ":" for node in nodes)
         self.has_percent = any(
             percent_of(n) or (isinstance(n, Num) and n.notation == "percent") for n in nodes
@@ -70,7 +72,7 @@ class Composer:
         self.roots = list(self._roots(system.map(_ratio_as_division)))
 
     def _roots(self, system: System) -> Iterator[_Root]:
-        if not self.in_scope or sum(isinstance(node, Op) for node in system.nodes()) > _MAX_OPERATORS:
+        if not self.in_scope or self.operators > _MAX_OPERATORS:
             return
         left, right = sorted(system.sides, key=is_constant)
         goals: list[tuple[Node, Node | None, bool]] = [(right, None, False)]
@@ -170,8 +172,10 @@ class Composer:
         missing = _missing(sum(coverage), len(coverage))
         if candidate.is_named:  # the story is about the topic even without the word
             missing *= 0.6 if stage.witnessed else 0
-        cost = story.root.cost - root.scaled + clumsiness(story, sentences) + candidate.penalty
-        cost += UNUSED * missing - centrality(story, retrieval.likeness)
+        cost = story.root.cost - root.scaled + clumsiness(story, sentences)
+        if cost > _WORST + _WORST_AN_OPERATOR * self.operators:
+            return None
+        cost += candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
         return _Attempt(cost, root, story, sentences, narrator, candidate)
 
     def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:
@@ -191,7 +195,7 @@ class Composer:
     def _finish(self, attempt: _Attempt) -> Draft:
         story, root = attempt.story, attempt.root
         found, instruction = answers(story, self.solution, attempt.narrator.mentions)
-        events = [entity for entity in story.entities if entity.sort in ("gain", "lose", "arrive", "leave")]
+        events = [entity for entity in story.entities if entity.sort in EVENTS]
         return Draft(
             text=" ".join([*attempt.sentences, instruction]).strip(),
             system=self.system,

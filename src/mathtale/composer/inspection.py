@@ -31,7 +31,7 @@ def defect(sentences: list[str], story: Story, foreign: Iterable[str]) -> str | 
         return "a sentence repeats"
     if text.count("?") != 1 or not text.endswith("?"):
         return "it does not end with its one question"
-    return _counting_defect(story) or _partition_defect(story)
+    return _counting_defect(story) or _partition_defect(story) or _share_defect(story)
 
 
 def _counting_defect(story: Story) -> str | None:
@@ -56,4 +56,19 @@ def _partition_defect(story: Story) -> str | None:
     has_part = any(q.kind.entry.unit == "portion" and kinds.intersection(q.args) for q in quantities)
     if has_part and not wholes and any(kinds == set(e.links.get("kinds", ())) for e in story.entities):
         return "all kinds are named, yet they do not make up the whole"
+    return None
+
+
+def _share_defect(story: Story) -> str | None:
+    """Parts must fit in their whole, and come to whole things, even where no step works them out."""
+    quantities = [q for q in story.root.walk() if not q.shared]
+    for whole in quantities:
+        parts = [
+            q for q in quantities if whole.kind.name in q.kind.entry.part_of and set(whole.args) < set(q.args)
+        ]
+        sizes = {q.args: q.value * (whole.value if q.kind.entry.unit == "portion" else 1) for q in parts}
+        if sum(sizes.values()) > whole.value:
+            return "the parts are more than the whole"
+        if whole.unit and not whole.unit.divisible and any(size.denominator > 1 for size in sizes.values()):
+            return "a part splits a thing"
     return None

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from mathtale.composer.story import Story
-from mathtale.language.shortening import Shortener
+from mathtale.language.shortening import Shortener, definite, qualifier
 from mathtale.language.words import Word
 from mathtale.memory.entities import Entity
 
@@ -31,11 +31,17 @@ class Mentions:
             is_known = self.said[parent.word.singular] > 0
             self.said[parent.word.singular] += 1
             return _within(entity.word, parent.word, self.short(parent)) if is_known else entity.word
-        return self.short(entity) if self.said[key] > 1 and not entity.family else entity.word
+        if self.said[key] > 1 and not entity.family:
+            return self.short(entity)
+        purpose = qualifier(key)  # of "napkins for the fair and balloons for the fair", one will do
+        if purpose and any(other != key and other.endswith(purpose) for other in self.said):
+            word = entity.word
+            return word._replace(singular=key.removesuffix(purpose), plural=word.plural.removesuffix(purpose))
+        return entity.word
 
     def amount(self, entity: Entity, form: str) -> Word:
         """The word after a number. It is left out now and then, if the number can count nothing else."""
-        times = self.said[entity.word.singular]
+        times = self.said.get(entity.word.singular, 0)
         word = self.word(entity)
         rivals = self.units - {entity}
         if word.unit:
@@ -46,10 +52,13 @@ class Mentions:
         self.counted.add(entity)
         return word._replace(singular="", plural="") if is_clear else word
 
-    def tail(self, task: Entity) -> str:
-        is_known = task in self.tails and len(task.word.tail.split()) >= _LONG_TAIL
-        self.tails.add(task)
-        return "" if is_known else task.word.tail
+    def tail(self, verb: Entity) -> str:
+        """An event needs its tail each time, and a task only once."""
+        tail, is_known = verb.word.tail, verb in self.tails
+        self.tails.add(verb)
+        if not is_known:
+            return tail
+        return "" if verb.sort == "task" and len(tail.split()) >= _LONG_TAIL else definite(tail)
 
     def short(self, entity: Entity) -> Word:
         word = entity.word

@@ -108,7 +108,7 @@ class Narrator:
             return self._actor(entity, place, form, is_new, of)
         if entity.sort == "occasion":
             return occasions(entity.word)[place]
-        if entity.sort == "task" and form in ("tail", "pace"):
+        if form in ("tail", "pace"):
             tail = self.mentions.tail(entity)
             return english.pace(tail, entity.links["period"][0].word) if form == "pace" else tail
         if form == "the":
@@ -150,4 +150,6 @@ def _has_shrunk(quantity: Quantity) -> bool:
 
     now = changed(quantity)
     before = now and changed(now)
-    return bool(now and before and now.value < before.value)
+    return bool(
+        now and before and (now.value < before.value or any(e.sort == "lose" for e in now.cast.values()))
+    )

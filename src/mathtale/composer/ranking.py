@@ -1,5 +1,6 @@
 """What a finished story costs, beyond its plan: the lower, the more like a textbook it reads."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -7,6 +8,8 @@ from mathtale.composer.story import Story
 from mathtale.memory.entities import Entity
 
 _SUBJECTS = ("thing", "task", "crowd", "shape", "purchase", "gauge")
+_STACKED = re.compile(r" for (?![\d$])[^,]* for (?![\d$])| (?!number|amount|price)\w+ of \w+s of (?!\d)")
+_ABSTRACT = re.compile(r"\b(?:number|amount) (?:of|that)\b")
 _WORDS_FREE, _WORDS_A_NUMBER = 14, 8
 
 
@@ -27,6 +30,8 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     if all(q.value.denominator == 1 or q.kind.entry.unit == "portion" for q in quantities):
         cost += 1.0 * any(entity.sort == "thing" and entity.divisible for entity in story.entities)
         cost += 0.4 * any(q.kind.entry.unit == "dollar" for q in quantities)
+    cost += 2 * sum(bool(_STACKED.search(sentence)) for sentence in sentences)
+    cost += max(len(_ABSTRACT.findall(" ".join(sentences))) - 2, 0)
     words = sum(len(sentence.split()) for sentence in sentences)
     told = len(numbers) + (story.revealed is not None)
     return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
@@ -37,6 +42,8 @@ def centrality(story: Story, likeness: Callable[[Entity], float]) -> float:
     best = max((likeness(entity) for entity in story.entities if entity.sort in _SUBJECTS), default=0)
     if best == 0 and any(entity.sort == "crowd" for entity in story.entities):
         return -0.6
+    if 0 < best < 0.5:
+        return -1
     return 2.5 if best >= 1.5 else min(best, 1)
 
 

@@ -35,8 +35,9 @@ class Shortener:
         *modifiers, head = (main if keeps_contents else _CONTENTS.sub(r"\1", main)).split()
         if head == _TOPIC:
             head = found[modifiers.count(_TOPIC)]
-        if any(a == _TOPIC and b in ("of", "and") for a, b in pairwise(modifiers)):
-            return text
+        for word, after in pairwise(modifiers):  # "fairy tale ball" must keep its fairy
+            if word == _TOPIC and (after in ("of", "and") or self.is_term(f"{found[0]} {after}")):
+                return text
         if not head[0].isupper():  # a title goes whole or stays whole
             titled = [i for i, modifier in enumerate(modifiers) if modifier[0].isupper()]
             modifiers[min(titled, default=0) : max(titled, default=-1) + 1] = []
@@ -57,3 +58,14 @@ def short_name(name: str, others: list[str]) -> str:
         return name
     own = [w for w in words[:-1] if w[0].isupper() or not all(w in other.split() for other in others)]
     return " ".join([article, *own, words[-1]])
+
+
+def qualifier(noun: str) -> str:
+    """The " for the fair" of "balloons for the fair"."""
+    found = _QUALIFIER.search(noun)
+    return found[0] if found else ""
+
+
+def definite(phrase: str) -> str:
+    """From "to a friend" to "to the friend"."""
+    return re.sub(r"^(to|from|at|for|in) an? ", r"\1 the ", phrase)

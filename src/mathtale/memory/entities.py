@@ -44,6 +44,7 @@ _MORE_FLAGS = ("long", "score", "hourly", "planned", "weighed", "large")
 _FORMS = ("rectangle", "triangle", "circle", "box", "cylinder")
 LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS
 
+EVENTS = ("get", "gain", "lose", "arrive", "leave")  # verbs that decide whether a number is added or taken
 MAX_ACTORS = 3
 _TIME = ("second", "minute", "hour", "day", "week", "month", "year")
 _DIVISIBLE = ("second", "minute", "hour", "gallon", "liter")

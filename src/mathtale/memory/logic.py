@@ -41,6 +41,7 @@ class KindEntry(Entry, frozen=True):
     negative: bool = False
     not_one: bool = False
     listed: bool = False
+    part_of: Phrases = ()
     en: KindWords = KindWords()
 
 

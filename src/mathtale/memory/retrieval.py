@@ -1,5 +1,6 @@
 """Retrieval: the scenes that may hold a request's topics, each with a penalty for how loosely it does."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -16,6 +17,7 @@ from mathtale.memory.topics import Topic
 # Penalties, on the scale of the plans' costs.
 NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
 _OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
+_PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
 _PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
 
 
@@ -73,7 +75,11 @@ class Retrieval:
         if entity not in self._likeness:
             word, stems = entity.word, self.memory.lexicon.stems
             own, exact = stems(f"{word.singular} {word.verb} {word.tail} {word.unit}"), stems(word.singular)
-            self._likeness[entity] = sum(_share(t, own) + (t.head == exact) / 2 for t in self.topics)
+            core = stems(_PURPOSE.sub("", f"{word.singular} {word.verb} {word.tail} {word.unit}"))
+            shares = (
+                0.2 * _share(t, own) + 0.8 * _share(t, core) + (t.head == exact) / 2 for t in self.topics
+            )
+            self._likeness[entity] = round(sum(shares), 6)
         return self._likeness[entity]
 
     def interest(self, entity: Entity) -> float:

@@ -1,0 +1,202 @@
+"""Finding a problem that uses a given wording: a random plan around it, with distinct, tidy numbers."""
+
+from collections import Counter
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+from random import Random
+
+from mathtale.algebra.solving import solve
+from mathtale.algebra.tree import Equation, Node, Num, Op, Slot, System, Var, number, rewrite, walk
+from mathtale.algebra.values import approximate, evaluate
+from mathtale.composer.compose import Composer
+from mathtale.composer.draft import Draft
+from mathtale.composer.plan import instantiate
+from mathtale.errors import MathtaleError
+from mathtale.memory.entities import EVENTS, Entity
+from mathtale.memory.logic import Kind, Logic, Situation
+from mathtale.memory.retrieval import Candidate, Retrieval
+from mathtale.memory.store import built_in
+from mathtale.memory.topics import read_topics
+from mathtale.memory.wording import Wording
+
+MEMORY = built_in()
+LOGIC = MEMORY.logic
+_FRACTIONS = [
+    Fraction(a, b) for b in (3, 4, 5, 6, 8, 10) for a in range(1, b) if Fraction(a, b).denominator == b
+]
+_PERCENTS = (3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 60, 70, 75)
+
+
+def _only(
+    situations: list[Situation], owner: Kind | Situation | None, use: str, wording: Wording | None
+) -> Logic:
+    """The logic memory cut down to one plan, in which the owner has no other wording for this use."""
+
+    def narrowed(entry):
+        if entry is owner:
+            entry = copy(entry)
+            entry.words = entry.words | {use: (wording,)}
+        return entry
+
+    links = [s for s in LOGIC.situations if s.is_link and not s.entry.top]
+    kinds = {name: narrowed(kind) for name, kind in LOGIC.kinds.items()}
+    return Logic(LOGIC.cast, kinds, [narrowed(s) for s in dict.fromkeys([*situations, *links])])
+
+
+class _Plan:
+    def __init__(self, rng: Random) -> None:
+        self.rng = rng
+        self.situations: list[Situation] = []
+        self.leaves: dict[Slot, tuple[Kind, tuple[float, float] | None]] = {}
+        self.names = count()
+
+    def down(self, situation: Situation, given: dict[str, Node], depth: int = 0) -> Node:
+        self.situations.append(situation)
+        roles = dict(given)
+        for role, term in situation.roles.items():
+            inner = [s for s in LOGIC.giving[term.kind] if not s.entry.top]
+            chance = 1 if role in situation.entry.derived or situation.is_link else 0.1
+            if role not in roles and inner and depth < 3 and self.rng.random() < chance:
+                roles[role] = self.down(self.rng.choice(inner), {}, depth + 1)
+            elif role not in roles:
+                roles[role] = Slot(f"N{next(self.names)}")
+                self.leaves[roles[role]] = LOGIC.kinds[term.kind], situation.entry.limits.get(role)
+        return instantiate(situation.pattern, roles)
+
+    def around(self, situation: Situation) -> Node:
+        node = self.down(situation, {})
+        while not situation.entry.top and len(self.situations) < 5 and self.rng.random() < 0.5:
+            kind = situation.result.kind
+            parents = [(s, role) for s in LOGIC.situations for role, t in s.roles.items() if t.kind == kind]
+            if not parents:
+                break
+            situation, role = self.rng.choice(parents)
+            node = self.down(situation, {role: node})
+        return node
+
+    def number(self, kind: Kind, limits: tuple[float, float] | None) -> Num:
+        rng, entry = self.rng, kind.entry
+        if entry.unit == "portion" and rng.random() < 0.5:
+            return Num(rng.choice(_FRACTIONS), "fraction")
+        if entry.unit == "portion":
+            return Num(Fraction(rng.choice(_PERCENTS), 100), "percent")
+        if entry.among:
+            return number(int(rng.choice(entry.among)))
+        size = rng.randint(*rng.choice([(2, 12), (2, 12), (12, 60), (12, 60), (60, 600)]))
+        for low, high in filter(None, (limits, not isinstance(entry.range, str) and entry.range)):
+            size = size if low <= size <= high else rng.randint(int(low) + 1, int(min(high, low + 30)))
+        return number(-size if entry.negative or (entry.signed and rng.random() < 0.5) else size)
+
+    def system(self, node: Node, withhold: bool) -> System | None:
+        """Numbers that all differ, from each other and from the answer, so that no slip can go unseen."""
+        is_balance = isinstance(node, Op) and node.op == "="
+        is_signed = any(kind.entry.signed for kind, _ in self.leaves.values())
+        for _ in range(150):
+            numbers: dict[Node, Node] = {slot: self.number(*use) for slot, use in self.leaves.items()}
+            unknown = self.rng.choice(list(numbers))
+            whole = rewrite(node, lambda part, numbers=numbers: numbers.get(part, part))
+            hidden = rewrite(node, lambda part, known=numbers | {unknown: Var("x")}: known.get(part, part))
+            try:
+                parts = [p for p in walk(whole) if isinstance(p, Op) and p.op != "="]
+                values = [approximate(evaluate(part)) for part in parts]
+                if not all((v > 0 or is_signed) and (v < 1 or (100 * v).denominator == 1) for v in values):
+                    if "Pi" not in repr(node):
+                        continue
+                if is_balance:
+                    equation = Equation(hidden.left, hidden.right)
+                elif withhold:
+                    notation = "fraction" if 0 < values[0] < 1 else "plain"
+                    equation = Equation(hidden, Num(values[0], notation))
+                else:
+                    equation = Equation(Var("x"), whole)
+                system = System((equation,))
+                answers = [approximate(value) for value in solve(system)[0].values()]
+            except (MathtaleError, IndexError):
+                continue
+            said = [n.value for slot, n in numbers.items() if slot != unknown or equation.right is whole]
+            if len({*said, *answers, 0, 1}) == len(said) + len(answers) + 2:
+                return system
+        return None
+
+
+def for_wording(owner: Kind | Situation, use: str, wording: Wording, rng: Random) -> Draft | None:
+    if isinstance(owner, Situation):
+        homes = [owner]
+    elif use in ("ask", "close") and not (use == "close" and wording in owner.words["fact"]):
+        homes = LOGIC.giving[owner.name]
+    else:
+        homes = [s for s in LOGIC.situations if any(term.kind == owner.name for term in s.roles.values())]
+    for _ in range(250 if homes else 0):
+        plan = _Plan(rng)
+        node = plan.around(rng.choice(homes))
+        withhold = use in ("close", "withheld") or (
+            bool(wording.question) and use != "ask" and rng.random() < 0.7
+        )
+        if system := plan.system(node, withhold):
+            memory = replace(MEMORY, logic=_only(plan.situations, owner, use, wording))
+            composer = Composer(system, solve(system)[0], Retrieval([], memory), effort=0.3)
+            draft = composer.draft(rng, Counter())
+            if draft and wording.key in draft.wordings:
+                return draft
+    return None
+
+
+def casts() -> Iterator[tuple[Candidate, str, Entity]]:
+    """Every thing and crowd of every scene. A class scenario is filled with a word of its class."""
+    samples = {row.split("\t")[1]: key for key, row in sorted(MEMORY.lexicon.rows.items(), key=_by_length)}
+    for file in [*MEMORY.scenarios, *MEMORY.classes.values()]:
+        name = file.path.stem
+        topics = tuple(read_topics([samples.get(name, "Zorblax")], MEMORY)) if name in MEMORY.classes else ()
+        for scene in file.scenario.scene:
+            candidate = Candidate(file, scene, 0, topics=topics * (file is MEMORY.classes.get(name)))
+            for source in ("things", "crowds"):
+                yield from ((candidate, source, entity) for entity in candidate.stage.sources[source])
+
+
+def _by_length(item: tuple[str, str]) -> int:
+    return -abs(len(item[0]) - 6)
+
+
+def verbs(entity: Entity) -> list[Entity]:
+    return [verb for sort in EVENTS for verb in entity.links.get(sort, ())]
+
+
+class _OneScene(Composer):
+    candidate: Candidate
+
+    def _scenes(self, rng: Random) -> Iterator[tuple[float, Candidate]]:
+        yield 0, self.candidate
+
+
+def for_verbs(
+    candidate: Candidate, source: str, entity: Entity, wanted: set[str], rng: Random
+) -> Draft | None:
+    """A start, and then a chain of the entity's events that are still wanted."""
+    links = {sort: tuple(v for v in entity.links.get(sort, ()) if v.key in wanted) for sort in EVENTS}
+    signs = ["+"] * len(links["gain"] + links["arrive"]) + ["-"] * len(links["lose"] + links["leave"])
+    if not signs:
+        links["lose"], signs = entity.links.get("lose", ()), ["-"]
+    links["verbs"] = links["get"][:1] or entity.links.get("verbs", ())[:1]
+    alone = replace(entity, links=entity.links | links | {"kinds": ()})
+    scene = copy(candidate)
+    scene.stage = replace(candidate.stage, sources=candidate.stage.sources | {source: (alone,)})
+    scene.stage.sources["crowds" if source == "things" else "things"] = ()
+    names = ("add-to", "take-from", "join", "leave")
+    memory = replace(MEMORY, logic=_only([s for s in LOGIC.situations if s.name in names], None, "", None))
+    low, high = entity.ranges["amount"]
+    for attempt in range(30):
+        start = int(min(max(2 * low, 30), 0.7 * high)) + rng.randint(0, 2)
+        sizes = rng.sample(range(2, max(start // 4, 7)), 4)
+        node: Node = number(start)
+        for sign, size in zip(rng.sample(signs, len(signs))[: 4 - attempt // 8], sizes, strict=False):
+            node = Op(sign, node, number(size))
+        system = System((Equation(Var("x"), node),))
+        composer = _OneScene(system, solve(system)[0], Retrieval([], memory))
+        composer.candidate = scene
+        draft = composer.draft(rng, Counter()) if evaluate(node) not in (start, *sizes) else None
+        if draft and wanted.intersection(verb.key for verb in verbs(entity)).intersection(draft.wordings):
+            return draft
+    return None

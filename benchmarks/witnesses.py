@@ -1,0 +1,109 @@
+"""Witnesses: for each wording, a problem that uses it and a blind reader's answer to that problem.
+
+python benchmarks/witnesses.py draw FOLDER
+python benchmarks/witnesses.py file FOLDER
+
+`draw` writes FOLDER/texts-K.jsonl for the wordings that have no witness yet. A reader who sees that file
+alone writes answers-K.jsonl, with lines such as {"id": 7, "answer": "29"}. `file` adds them all, right
+or wrong, to tests/witnesses/en.jsonl, and drops those whose wordings are gone.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import witness_search as search
+from reading import agrees, hand_out, read_lines, write_lines
+
+from mathtale.algebra.parsing import parse
+from mathtale.algebra.printing import show_system
+from mathtale.algebra.solving import solve
+from mathtale.algebra.values import show_value
+from mathtale.composer.draft import Draft
+from mathtale.composer.puzzle import puzzle
+from mathtale.memory.store import puzzle_wordings
+
+FILE = Path(__file__).parent.parent / "tests" / "witnesses" / "en.jsonl"
+TEXTS_A_READER = 200
+_PUZZLES = (
+    "(17-5)/4*7; 3*x+4=19; x^2=49; x^2-9*x+14=0; 17/5 = ? R ?; sqrt(x+5)=4; -(x-9)=4; (x+3)^3=125; x%*40=6; "
+    "48/(x-3)=6; 5*x=35; (x+4)*7=63; sqrt(x)=6; 3*x-4=2*(x+5); 3*x=7; x+y=17, x-y=5; x*y=24, x+y=11; "
+    "x*y=18, x=2*y; (x+2)^2=81"
+)
+
+
+def situation_wordings() -> Iterator[tuple]:
+    """Each with its owner and its use."""
+    for owner in [*search.LOGIC.situations, *search.LOGIC.kinds.values()]:
+        for use, wordings in owner.words.items():
+            if use != "label" and not (use == "close" and wordings is owner.words.get("fact")):
+                yield from ((owner, use, wording) for wording in wordings)
+
+
+def all_keys() -> set[str]:
+    keys = {wording.key for _, _, wording in situation_wordings()}
+    keys |= {verb.key for _, _, entity in search.casts() for verb in search.verbs(entity)}
+    return keys | {f"puzzle {key}: {text}" for key, texts in puzzle_wordings().items() for text in texts}
+
+
+def filed() -> list[dict]:
+    return read_lines(FILE) if FILE.exists() else []
+
+
+def _drafts(wanted: set[str], rng: Random) -> Iterator[Draft | None]:
+    """`wanted` shrinks as they are taken."""
+    for owner, use, wording in situation_wordings():
+        if wording.key in wanted:
+            yield search.for_wording(owner, use, wording, rng)
+    for candidate, source, entity in search.casts():
+        for verb in search.verbs(entity):
+            if verb.key in wanted:
+                yield search.for_verbs(candidate, source, entity, wanted, rng)
+    for system in map(parse, _PUZZLES.split("; ") * 8):
+        solutions = solve(system)
+        yield puzzle(system, solutions, list(solutions[0]), "Mia", rng)
+
+
+def draw(folder: Path) -> None:
+    wanted = all_keys() - {key for row in filed() for key in row["wordings"]}
+    rng, rows = Random(len(wanted)), []
+    for draft in _drafts(wanted, rng):
+        if draft and (keys := sorted(wanted.intersection(draft.wordings))):
+            wanted.difference_update(keys)
+            asked = [answer.name for answer in draft.answers]
+            rows.append(
+                {"wordings": keys, "equation": show_system(draft.system), "ask": asked, "text": draft.text}
+            )
+    rng.shuffle(rows)
+    rows = [{"id": i} | row for i, row in enumerate(rows, 1)]
+    write_lines(folder / "drawn.jsonl", rows)
+    hand_out(folder, "texts", rows, ("id", "text"), TEXTS_A_READER)
+    print(f"{len(rows)} texts.", *(f"No problem was found for {key}" for key in sorted(wanted)), sep="\n")
+
+
+def holds(witness: dict) -> bool:
+    """Whether the reader's answer solves the equation that the text was built from."""
+    roots = solve(parse(witness["equation"]))
+    keys = ([show_value(root[name]) for name in witness["ask"]] for root in roots)
+    return any(agrees(witness["answer"], key, witness["text"]) for key in keys)
+
+
+def file(folder: Path) -> None:
+    answers = {row["id"]: str(row["answer"]) for row in read_lines(*folder.glob("answers-*.jsonl"))}
+    drawn = [row | {"answer": answers[row.pop("id")]} for row in read_lines(folder / "drawn.jsonl")]
+    keys = all_keys()
+    rows = [row | {"wordings": [key for key in row["wordings"] if key in keys]} for row in [*filed(), *drawn]]
+    rows = sorted((row for row in rows if row["wordings"]), key=lambda row: row["wordings"])
+    write_lines(FILE, ({key: value for key, value in row.items() if key != "id"} for row in rows))
+    for row in rows:
+        if not holds(row):
+            print("Disagrees:", row)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("command", choices=("draw", "file"))
+    parser.add_argument("folder", type=Path)
+    args = parser.parse_args()
+    {"draw": draw, "file": file}[args.command](args.folder)
