@@ -9,7 +9,7 @@ from itertools import count
 from random import Random
 
 from mathtale.algebra.solving import solve
-from mathtale.algebra.tree import Equation, Node, Num, Op, Slot, System, Var, number, rewrite, walk
+from mathtale.algebra.tree import Equation, Node, Num, Op, Pi, Slot, System, Var, number, rewrite, walk
 from mathtale.algebra.values import approximate, evaluate
 from mathtale.composer.compose import Composer
 from mathtale.composer.draft import Draft
@@ -44,6 +44,10 @@ def _only(
     links = [s for s in LOGIC.situations if s.is_link and not s.entry.top]
     kinds = {name: narrowed(kind) for name, kind in LOGIC.kinds.items()}
     return Logic(LOGIC.cast, kinds, [narrowed(s) for s in dict.fromkeys([*situations, *links])])
+
+
+def _filled(node: Node, leaves: dict[Node, Node]) -> Node:
+    return rewrite(node, lambda part: leaves.get(part, part))
 
 
 class _Plan:
@@ -86,6 +90,7 @@ class _Plan:
         if entry.among:
             return number(int(rng.choice(entry.among)))
         size = rng.randint(*rng.choice([(2, 12), (2, 12), (12, 60), (12, 60), (60, 600)]))
+        size *= rng.choice((1, 1, 1, 12, 60)) if size <= 12 else 1
         for low, high in filter(None, (limits, not isinstance(entry.range, str) and entry.range)):
             size = size if low <= size <= high else rng.randint(int(low) + 1, int(min(high, low + 30)))
         return number(-size if entry.negative or (entry.signed and rng.random() < 0.5) else size)
@@ -97,14 +102,13 @@ class _Plan:
         for _ in range(150):
             numbers: dict[Node, Node] = {slot: self.number(*use) for slot, use in self.leaves.items()}
             unknown = self.rng.choice(list(numbers))
-            whole = rewrite(node, lambda part, numbers=numbers: numbers.get(part, part))
-            hidden = rewrite(node, lambda part, known=numbers | {unknown: Var("x")}: known.get(part, part))
+            whole, hidden = _filled(node, numbers), _filled(node, numbers | {unknown: Var("x")})
             try:
                 parts = [p for p in walk(whole) if isinstance(p, Op) and p.op != "="]
                 values = [approximate(evaluate(part)) for part in parts]
-                if not all((v > 0 or is_signed) and (v < 1 or (100 * v).denominator == 1) for v in values):
-                    if "Pi" not in repr(node):
-                        continue
+                is_tidy = all((v > 0 or is_signed) and (v < 1 or (100 * v).denominator == 1) for v in values)
+                if not is_tidy and Pi() not in walk(node):
+                    continue
                 if is_balance:
                     equation = Equation(hidden.left, hidden.right)
                 elif withhold:
@@ -129,7 +133,7 @@ def for_wording(owner: Kind | Situation, use: str, wording: Wording, rng: Random
         homes = LOGIC.giving[owner.name]
     else:
         homes = [s for s in LOGIC.situations if any(term.kind == owner.name for term in s.roles.values())]
-    for _ in range(250 if homes else 0):
+    for _ in range(600 if homes else 0):
         plan = _Plan(rng)
         node = plan.around(rng.choice(homes))
         withhold = use in ("close", "withheld") or (

@@ -67,7 +67,7 @@ def _share_defect(story: Story) -> str | None:
             q for q in quantities if whole.kind.name in q.kind.entry.part_of and set(whole.args) < set(q.args)
         ]
         sizes = {q.args: q.value * (whole.value if q.kind.entry.unit == "portion" else 1) for q in parts}
-        if sum(sizes.values()) > whole.value:
+        if sizes and sum(sizes.values()) > whole.value:
             return "the parts are more than the whole"
         if whole.unit and not whole.unit.divisible and any(size.denominator > 1 for size in sizes.values()):
             return "a part splits a thing"

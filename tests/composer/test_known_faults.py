@@ -1,0 +1,151 @@
+"""Kinds of fault that word problem generators are known for."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+import mathtale
+
+
+def stories(equation, topic=None, n=12, seed=1):
+    problems = mathtale.generate(equation, topic=topic, n=n, seed=seed)
+    assert [problem.style for problem in problems] == ["story"] * n
+    return problems
+
+
+def texts(*args, **kwargs):
+    return " ".join(problem.text for problem in stories(*args, **kwargs))
+
+
+@pytest.mark.parametrize(
+    ("one", "many", "wrong"),
+    [("knife", "knives", "knifes"), ("sheep", "sheep", "sheeps"), ("mouse", "mice", "mouses")],
+)
+def test_irregular_plurals_agree(one, many, wrong):
+    text = texts("1+6", one)
+    assert re.search(rf"\b1 (\w+ )?{one}\b", text)
+    assert re.search(rf"\b6 (\w+ )?{many}\b", text)
+    assert not re.search(rf"\b{wrong}\b|are 1 |is 6 (?!more than)", text)
+    assert one == many or not re.search(rf"\b1 {many}\b|\b6 {one}\b(?! \w+s\b)", text)
+
+
+def test_a_mass_noun_is_measured():
+    text = texts("(48-12)/4", "rice")
+    assert re.search(r"\d+ \w+ of (\w+ )?rice", text)
+    assert not re.search(r"rices|\d rice\b(?! \w+s\b)|how many rice\b(?! \w+s\b)", text)
+
+
+def test_times_as_many_is_never_times_more():
+    text = texts("3*14", n=40)
+    assert "times as many" in text
+    assert not re.search("times (more|fewer|less)", text)
+
+
+def test_brackets_make_another_story():
+    with_brackets, without = stories("4*(x+5)=48"), stories("4*x+5=49")
+    assert {p.answers[0].exact for p in with_brackets} == {"7"}
+    assert {p.answers[0].exact for p in without} == {"11"}
+    assert not {p.structure for p in with_brackets} & {p.structure for p in without}
+
+
+def test_no_pencil_costs_900_dollars():
+    assert not re.search(r"pencils? (costs?|at|for|sells for) \$(40|900)", texts("40*900", "pencil"))
+
+
+def test_no_fewer_than_no_birds():
+    for problem in stories("5-9", "birds", n=6):
+        assert problem.answers[0].exact == "-4"
+        assert problem.answers[0].unit in (
+            "dollar",
+            "point",
+            "meter",
+            "foot",
+            "degree Celsius",
+            "degree Fahrenheit",
+        )
+
+
+def test_no_half_child():
+    assert not any("child" in (problem.answers[0].unit or "") for problem in stories("7/2", "children"))
+
+
+def test_an_answer_may_be_zero():
+    assert {problem.answer.lstrip("$")[0] for problem in stories("6*x+6=6", n=4)} == {"0"}
+
+
+def test_equal_numbers_take_several_roles():
+    counts = {len(re.findall(r"\b4\b", problem.text)) for problem in stories("4*4+4", n=20)}
+    assert 3 in counts
+    assert counts <= {2, 3}
+
+
+@pytest.mark.parametrize("equation", ["6+6", "31+31", "5+9+5", "50-7-7", "2*3+4*5+2*3"])
+def test_a_purchase_told_once_is_not_paid_twice(equation):
+    repeated = {"6+6": "6", "31+31": "31", "5+9+5": "5", "50-7-7": "7", "2*3+4*5+2*3": "3"}[equation]
+    for problem in stories(equation, "bookstore", n=20):
+        if set(re.findall(r"[\w-]+", problem.structure)) <= {
+            "bill",
+            "spend",
+            "price",
+            "change",
+            "two-prices",
+        }:
+            assert len(re.findall(rf"\b{repeated}\b", problem.text)) == 2, problem.text
+
+
+def test_decimals_are_exact():
+    assert {problem.answers[0].exact for problem in stories("0.1+0.2")} == {"3/10"}
+    assert all(re.match(r"\$?0\.30?\b", problem.answer) for problem in stories("0.1+0.2"))
+
+
+def test_money_is_never_rounded_silently():
+    for problem in stories("$2.01/2", "friends"):
+        assert problem.answers[0].exact == "201/200"
+        is_exact = "1.005" in problem.answer and "$" not in problem.answer
+        assert is_exact or ("Round to" in problem.text and problem.answer.startswith("about"))
+
+
+def test_only_a_percent_is_rounded_as_a_percent():
+    for problem in stories("10/(1-30%)", n=20):
+        assert "of a percent" not in problem.text
+
+
+def test_a_negative_change_has_natural_words_and_brackets():
+    for problem in stories("4+(-9)", "temperature", n=3):
+        assert re.search("falls|drops|changes|decreases|goes down", problem.text)
+        assert problem.steps[-1].equation == "4 + (-9) = -5"
+
+
+def test_seeds_are_unrelated_and_nothing_repeats():
+    first, second = ({problem.text for problem in stories("3*8+5", n=20, seed=seed)} for seed in (1, 2))
+    assert len(first) == len(second) == 20
+    assert not first & second
+
+
+def test_nobody_gives_away_more_than_they_have():
+    for problem in stories("5-8+10", "marbles"):
+        if problem.answers[0].unit not in ("dollar", "point"):
+            assert all(Fraction(step.equation.rpartition("= ")[2]) >= 0 for step in problem.steps)
+
+
+def test_a_fraction_of_countable_things_is_whole():
+    for problem in stories("250*25% - 250*15%", "paintings"):
+        assert not re.search(r"250 (\w+ )?paintings", problem.text)
+
+
+def test_groups_belong_to_their_own_crowd(tmp_path):
+    crowd = '[[scene.crowds]]\nnoun = "{}"\nwhere = "on Zorb"\namount = [2, 90]\n'
+    groups = 'groups = [{{ noun = "{}", holds = [2, 20] }}]\n'
+    pairs = [("blip", "pod"), ("flub", "herd")]
+    body = "".join(crowd.format(noun) + groups.format(group) for noun, group in pairs)
+    (tmp_path / "zorb.toml").write_text(f'format = 1\nname = "zorb"\n[[scene]]\n{body}')
+    problems = mathtale.generate("24/4", topic="zorb", n=8, seed=1, memory=tmp_path)
+    found = {
+        (noun, group)
+        for p in problems
+        for noun, _ in pairs
+        for _, group in pairs
+        if noun in p.text and group in p.text
+    }
+    assert found == set(pairs)
