@@ -22,8 +22,8 @@ from wordfreq import zipf_frequency
 HERE = Path(__file__).resolve().parent
 OUTPUT = HERE.parent / "src/mathtale/memory/data/en"
 LISTS = tomllib.loads((HERE / "lexicon_words.toml").read_text(encoding="utf-8"))
-ACTIVITIES = {"sport", "hobby", "pastime", "playtime", "music"}
-MASS = {"food", "drink", "material", "liquid", "fabric", "pair"} | ACTIVITIES
+ACTIVITIES = {"sport", "hobby", "pastime", "playtime", "music", "chore", "errand", "schoolwork", "period"}
+MASS = {"food", "drink", "sauce", "material", "metal", "liquid", "fabric", "pair"} | ACTIVITIES
 NAMED = {"region", "landmark", "game", "show", "team", "festival", "lesson", "theme", "unfit"}
 WILDLIFE = {"animal", "bird", "fish", "marine", "bug", "flower", "plant"}
 GOODS = {"tool", "toy", "furniture", "device", "container", "stationery", "vehicle"}
