@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import Path
 
 from mathtale.algebra.parsing import parse
@@ -15,8 +16,8 @@ REQUESTS = Path(__file__).parent.parent / "tests" / "cases" / "requests.jsonl"
 
 
 def _rows(folder: Path) -> Iterator[dict[str, str]]:
-    for split in ("train", "valid", "test"):
-        yield from json.loads((folder / f"{split}set.json").read_text(encoding="utf-8"))
+    for path in sorted(folder.glob("*set.json")):
+        yield from json.loads(path.read_text(encoding="utf-8"))
 
 
 def equations(data: Path) -> dict[str, list[str]]:
@@ -27,6 +28,17 @@ def equations(data: Path) -> dict[str, list[str]]:
         "ASDiv-a": [row["Formula"] for row in _rows(data / "asdiv-a")],
         "Math23K": [re.sub(r"(\d+)\((\d+/\d+)\)", r"(\1+\2)", line.strip()) for line in lines],
     }
+
+
+def algebra(data: Path) -> dict[str, list[str]]:
+    sets = {
+        name: [row["equation"] for row in _rows(data / name.lower())] for name in ("ALG514", "DRAW", "HMWP")
+    }
+    rows = json.loads((data / "dolphin18k" / "Dolphin18k.json").read_text(encoding="utf-8"))
+    sets["Dolphin"] = [
+        "; ".join(re.findall(r"equ: *(.*\S)", row["equations"])) for row in rows if row["equations"]
+    ]
+    return sets
 
 
 def requests() -> list[dict]:
@@ -51,3 +63,16 @@ def scope(equation: str) -> str:
         return "invalid"
     powers = (n for n in nodes if isinstance(n, Op | Unary) and n.op in ("^", "sqrt"))
     return "in" if sum(isinstance(n, Var) for n in nodes) == 1 and all(map(is_constant, powers)) else "out"
+
+
+def outcome(equation: str) -> str:
+    """ "tidy" if some solution is positive and has at most two decimals; else "untidy", or the error's code."""
+    try:
+        solutions = solve(parse(equation))
+    except MathtaleError as error:
+        return error.code
+    values = (solution.values() for solution in solutions)
+    is_tidy = any(
+        all(isinstance(v, Fraction) and v > 0 and 100 * v % 1 == 0 for v in each) for each in values
+    )
+    return "tidy" if is_tidy else "untidy"

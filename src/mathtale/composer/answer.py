@@ -24,15 +24,17 @@ class _Form(NamedTuple):
 def answers(story: Story, solution: Solution, mentions: Mentions) -> tuple[list[Answer], str]:
     """The answers, and an instruction on rounding or form if one is needed."""
     (name, exact), *rest = solution.items()
-    first, instruction = _answer(name, exact, story.asked, story, mentions)
+    first, instruction = answer_for(name, exact, story.asked, story, mentions)
     if not rest:
         return [first], instruction
     left = replace(story.root.roles["total"], value=rest[0][1])
-    leftover = _answer("remainder", left.value, left, story, mentions)[0]
+    leftover = answer_for("remainder", left.value, left, story, mentions)[0]
     return [first, replace(leftover, text=f"{leftover.text} left over")], instruction
 
 
-def _answer(name: str, exact: Value, asked: Quantity, story: Story, mentions: Mentions) -> tuple[Answer, str]:
+def answer_for(
+    name: str, exact: Value, asked: Quantity, story: Story, mentions: Mentions
+) -> tuple[Answer, str]:
     entry, unit = asked.kind.entry, asked.unit
     assert unit
     if entry.unit == "portion" and not story.percent:

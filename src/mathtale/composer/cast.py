@@ -17,7 +17,8 @@ from mathtale.composer.plan import Chart, Option, Place, asks_result, instantiat
 from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.language.numbers import Numeral
 from mathtale.memory.entities import Entity, Stage
-from mathtale.memory.logic import Kind, Situation, Term
+from mathtale.memory.entries import Term
+from mathtale.memory.logic import Kind, Situation
 from mathtale.memory.wording import Path, Wording
 
 T = TypeVar("T")
@@ -50,6 +51,9 @@ class Caster:
         self.used: dict[str, Entity] = {}
         self.failed: set[tuple[Node, str, Args]] = set()
 
+    def restart(self) -> None:
+        self.ledger, self.used, self.failed = {}, {}, set()
+
     def story(
         self, node: Node, kind: Kind, option: Option, given: Node | None, percent: bool
     ) -> Story | None:
@@ -58,11 +62,11 @@ class Caster:
         revealed = spoken(given, kind) if given and kind.name != "balance" else None
         if given and kind.name != "balance" and not revealed:
             return None
-        self.ledger, self.used, self.failed = {}, {}, set()
-        casts = self._casts({}, kind.variables, Scope(), lambda cast: True)
+        self.restart()
+        casts = self.casts({}, kind.variables, Scope(), lambda cast: True)
         for cast in casts:
             args = tuple(cast[variable] for variable in kind.variables)
-            root = self._blank(given or node, kind, args, said=bool(revealed), last=given is None)
+            root = self.blank(given or node, kind, args, said=bool(revealed), last=given is None)
             if root is None:
                 continue
             mark = self._mark()
@@ -71,7 +75,7 @@ class Caster:
                 self.ledger[kind.name, args] = None
             told = self._situation(root, option, Scope(derived=True), place)
             if told and (ending := self._ending(told, place)):
-                return Story(told, *ending, revealed[0] if revealed else None, percent)
+                return Story(told, *ending, revealed[0] if revealed else None, percent, told.structure)
             self._undo(mark)
         return None
 
@@ -80,8 +84,8 @@ class Caster:
         if root.kind.name == "balance" or (place == "ask" and asks_result(root.wording, root.situation)):
             return None, {}
         own = root.situation.words[place]
-        for wording in self._shuffled(own or root.kind.words[place]):
-            if (cast := self._dress(wording.needs, root.cast if own else root.kind_cast)) is not None:
+        for wording in self.shuffled(own or root.kind.words[place]):
+            if (cast := self.dress(wording.needs, root.cast if own else root.kind_cast)) is not None:
                 return wording, cast
         return None
 
@@ -92,7 +96,7 @@ class Caster:
             if known is None or known.node != node:
                 return None
             return Quantity(node, known.value, kind, args, shared=True)
-        blank = self._blank(node, kind, args)
+        blank = self.blank(node, kind, args)
         if blank is None or (node, *key) in self.failed:
             return None
         blank.earlier = any(entity in scope.changed for entity in args)
@@ -114,16 +118,16 @@ class Caster:
         return None
 
     def _leaf(self, blank: Quantity, option: Option) -> Quantity | None:
-        for wording in self._shuffled([wording for wording, _ in option.wordings]):
+        for wording in self.shuffled([wording for wording, _ in option.wordings]):
             told = self._said(blank) if wording.said else self._withheld(blank)
-            if told and (cast := self._dress(wording.needs, blank.kind_cast)) is not None:
+            if told and (cast := self.dress(wording.needs, blank.kind_cast)) is not None:
                 return replace(told, wording=wording, cast=cast)
             if told and told.withheld:
                 del self.ledger[_UNKNOWN]
         return None
 
     def _said(self, blank: Quantity) -> Quantity | None:
-        said = self._blank(blank.node, blank.kind, blank.args, said=True)
+        said = self.blank(blank.node, blank.kind, blank.args, said=True)
         return said and replace(said, earlier=blank.earlier)
 
     def _withheld(self, blank: Quantity) -> Quantity | None:
@@ -132,7 +136,7 @@ class Caster:
         self.ledger[_UNKNOWN] = None
         return replace(blank, withheld=True)
 
-    def _blank(
+    def blank(
         self, node: Node, kind: Kind, args: Args, *, said: bool = False, last: bool = False
     ) -> Quantity | None:
         """The quantity with no telling yet, if its value is believable."""
@@ -163,11 +167,11 @@ class Caster:
             if not all(cast[path[0]].follow(path[1:]) for path in situation.needs if path[0] in cast):
                 return False
             ready = ((node, term) for node, term in terms if all(v in cast for v in term.variables))
-            return all(self._blank(node, self.kinds[term.kind], _args(term, cast)) for node, term in ready)
+            return all(self.blank(node, self.kinds[term.kind], term_args(term, cast)) for node, term in ready)
 
         shared = self._share(cast, terms[: len(situation.roles)])
         for start in [shared, cast] if shared != cast else [cast]:
-            for full in islice(self._casts(start, variables, scope, believable), _CASTS_TRIED):
+            for full in islice(self.casts(start, variables, scope, believable), _CASTS_TRIED):
                 mark = self._mark()
                 for wording in self._wordings(option, place)[:_CASTS_TRIED]:
                     told = self._roles(blank, option, wording, full, scope, place)
@@ -212,10 +216,10 @@ class Caster:
     ) -> Quantity | None:
         situation = option.situation
         assert situation
-        if (dressed := self._dress(wording.needs, cast)) is None:
+        if (dressed := self.dress(wording.needs, cast)) is None:
             return None
         for term in situation.parts.values():
-            if not self._claim(self.kinds[term.kind], _args(term, cast), None):
+            if not self._claim(self.kinds[term.kind], term_args(term, cast), None):
                 return None
         roles: dict[str, Quantity] = {}
         for role in [
@@ -223,11 +227,11 @@ class Caster:
             *wording.delegated,
         ]:
             term, node = situation.roles[role], option.roles[role]
-            kind, args = self.kinds[term.kind], _args(term, cast)
+            kind, args = self.kinds[term.kind], term_args(term, cast)
             inner = self._scope(scope, situation, role, args, place)
             if role in wording.delegated:
                 told = self._quantity(node, kind, args, inner)
-            elif told := self._blank(node, kind, args, said=role in wording.said):
+            elif told := self.blank(node, kind, args, said=role in wording.said):
                 told.earlier = any(entity in inner.changed for entity in args)
                 told = told if role in wording.said else self._withheld(told)
                 if told and not self._claim(kind, args, None if told.earlier else told):
@@ -256,17 +260,17 @@ class Caster:
         self.ledger.setdefault((kind.name, args), quantity)
         return is_new
 
-    def _dress(self, needs: Sequence[Path], cast: Cast) -> Cast | None:
+    def dress(self, needs: Sequence[Path], cast: Cast) -> Cast | None:
         """Add what a wording needs beyond the roles, such as its verbs."""
 
         def complete(cast: Cast) -> bool:
             return all(cast[path[0]].follow(path[1:]) for path in needs if path[0] in cast)
 
-        for dressed in self._casts(self._with_owners(cast), [path[0] for path in needs], Scope(), complete):
+        for dressed in self.casts(self._with_owners(cast), [path[0] for path in needs], Scope(), complete):
             return dressed
         return None
 
-    def _casts(
+    def casts(
         self, cast: Cast, variables: Iterable[str], scope: Scope, acceptable: Callable[[Cast], bool]
     ) -> Iterator[Cast]:
         """Bind the free variables to entities that the story has not used. A cast in hand counts as used."""
@@ -284,7 +288,7 @@ class Caster:
         for entity in self._choices(source, cast):
             mark = self._mark()
             self.used.setdefault(entity.key, entity)
-            yield from self._casts({**cast, free: entity}, variables, scope, acceptable)
+            yield from self.casts({**cast, free: entity}, variables, scope, acceptable)
             self._undo(mark)
             if entity.sort in ("actor", "occasion") or self.steps < 0:  # one is as good as another
                 return
@@ -315,7 +319,7 @@ class Caster:
     def _ranked(self, items: Iterable[T], cost: Callable[[T], float]) -> list[T]:
         return sorted(items, key=lambda item: cost(item) + NOISE * self.rng.random())
 
-    def _shuffled(self, items: Iterable[T]) -> list[T]:
+    def shuffled(self, items: Iterable[T]) -> list[T]:
         return self._ranked(items, lambda item: 0)
 
     def _mark(self) -> tuple[int, int]:
@@ -328,5 +332,5 @@ class Caster:
             self.used.popitem()
 
 
-def _args(term: Term, cast: Cast) -> Args:
+def term_args(term: Term, cast: Cast) -> Args:
     return tuple(cast[variable] for variable in term.variables)

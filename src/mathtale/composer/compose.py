@@ -1,47 +1,37 @@
 """From a solved equation and its topics to the best of several drafts."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from random import Random
 from typing import NamedTuple
 
-from mathtale.algebra.tree import Node, Num, Op, System, Var, is_constant, number
+from mathtale.algebra.tree import Op, System, Var
 from mathtale.algebra.values import Solution
-from mathtale.composer.answer import answers
 from mathtale.composer.cast import NOISE, Caster
-from mathtale.composer.draft import Draft
+from mathtale.composer.draft import Draft, Plan
+from mathtale.composer.families.planner import family_plans
 from mathtale.composer.inspection import defect
 from mathtale.composer.narrator import Name, Narrator
-from mathtale.composer.plan import Chart, Option
+from mathtale.composer.plan import Chart
 from mathtale.composer.ranking import centrality, clumsiness, signature, staleness
-from mathtale.composer.readings import percent_of, splits
-from mathtale.composer.steps import Working
 from mathtale.composer.story import Story
 from mathtale.composer.tell import tell
+from mathtale.composer.tiling import tilings
 from mathtale.memory.entities import EVENTS, MAX_ACTORS, Stage
-from mathtale.memory.logic import Kind
 from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
 
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
-_STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN = 24_000, 2_500, 800
+_STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN, _STEPS_A_TELLING = 24_000, 2_500, 800, 40
 _DRAFTS = 12
 _SCENES_ANYWHERE = 60
 _MAX_OPERATORS = 16  # a longer story would be a list
 _WORST, _WORST_AN_OPERATOR = 8, 1.2  # past this cost a story is so contrived that a puzzle serves better
 
 
-class _Root(NamedTuple):
-    node: Node
-    kind: Kind
-    option: Option
-    given: Node | None
-    scaled: bool  # the equation multiplies this by 100, to get a percent
-
-
 class _Attempt(NamedTuple):
     cost: float
-    root: _Root
+    plan: Plan
     story: Story
     sentences: list[str]
     narrator: Narrator
@@ -52,43 +42,26 @@ class Composer:
     """Plans one equation once, and tells it as often as asked."""
 
     def __init__(
-        self, system: System, solution: Solution, retrieval: Retrieval, *, effort: float = 1
+        self,
+        system: System,
+        solutions: list[Solution],
+        ask: Sequence[str],
+        retrieval: Retrieval,
+        effort: float = 1,
     ) -> None:
         self.system = system
         self.effort = effort
-        self.in_scope = (
-            len(system.equations) == 1 and sum(isinstance(node, Var) for node in system.nodes()) == 1
-        )
-        self.solution = solution
         self.retrieval = retrieval
-        nodes = list(system.nodes())
-        self.operators = sum(isinstance(node, Op) for node in nodes)
-        is_ratio = any(isinstance(node, Op) and node.op == ":" for node in nodes)
-        self.has_percent = any(
-            percent_of(n) or (isinstance(n, Num) and n.notation == "percent") for n in nodes
-        )
-        self.has_decimal = any(isinstance(n, Num) and n.notation != "fraction" and n.value % 1 for n in nodes)
-        self.chart = Chart(retrieval.memory.logic, solution, retrieval.cued(["ratio"] * is_ratio), effort)
-        self.roots = list(self._roots(system.map(_ratio_as_division)))
-
-    def _roots(self, system: System) -> Iterator[_Root]:
-        if not self.in_scope or self.operators > _MAX_OPERATORS:
-            return
-        left, right = sorted(system.sides, key=is_constant)
-        goals: list[tuple[Node, Node | None, bool]] = [(right, None, False)]
-        if isinstance(left, Var):
-            goals += [(a, None, True) for a, b, _ in splits(right).get("*", ()) if b == number(100)]
-            goals += [
-                (a, None, True) for a, b, _ in splits(right).get("/", ()) if b == Num(number(1).value / 100)
-            ]
-        else:
-            goals = [(left, right, False), (Op("=", left, right), right, False)]
-        for node, given, scaled in goals:
-            for kind in self.chart.logic.kinds.values():
-                is_balance = isinstance(node, Op) and node.op == "="
-                if is_balance == (kind.name == "balance") and (kind.entry.unit == "portion" or not scaled):
-                    for option in self.chart.options(node, kind, "ask" if given is None else "close"):
-                        yield _Root(node, kind, option, given, scaled)
+        operators = [node.op for node in system.nodes() if isinstance(node, Op)]
+        self.worst = _WORST + _WORST_AN_OPERATOR * len(operators)
+        cued = retrieval.cued(["ratio"] * (":" in operators))
+        self.chart = Chart(retrieval.memory.logic, solutions[0], cued, effort)
+        self.plans: list[Plan] = []
+        is_once = len(system.equations) == sum(isinstance(node, Var) for node in system.nodes()) == 1
+        if is_once and len(operators) <= _MAX_OPERATORS and set(ask) == set(solutions[0]):
+            self.plans += tilings(system, self.chart)
+        if not self.plans and not system.division:
+            self.plans += family_plans(system, solutions, ask, self.chart, effort)
 
     def draft(self, rng: Random, told: Counter[str]) -> Draft | None:
         """A story, or None if no plan can be cast. `told` counts what earlier problems have used."""
@@ -104,10 +77,10 @@ class Composer:
 
     def _attempts(self, rng: Random) -> Iterator[_Attempt]:
         """Stories from the most promising scenes, until enough are in hand that no later scene could beat."""
-        if not self.roots:
+        if not self.plans:
             return
         steps, costs = int(_STEPS * self.effort), list[float]()
-        floor = min(root.option.cost for root in self.roots)
+        floor = min(plan.cost for plan in self.plans)
         for handicap, candidate in self._scenes(rng):
             margin = min(costs, default=inf) - floor - handicap  # what this scene could gain at best
             is_enough = margin < (2 * NOISE if len(costs) >= _DRAFTS else -NOISE) or len(costs) >= 3 * _DRAFTS
@@ -115,21 +88,18 @@ class Composer:
                 return
             caster = Caster(self.chart, candidate.stage, self.retrieval.interest, rng, 0)
             allowance, found = _STEPS_A_SCENE, 0
-            for root in self._ranked_roots(candidate.stage, rng):
+            for plan in self._ranked_plans(candidate.stage, rng):
                 caster.steps = min(_STEPS_A_PLAN, allowance)
                 allowance -= caster.steps
-                story = caster.story(*root[:4], root.scaled or self._wants_percent(root))
-                allowance += caster.steps - 1
-                if story and (attempt := self._told(root, story, candidate, rng)):
+                story = plan.cast(caster)
+                allowance += caster.steps - (_STEPS_A_TELLING if story else 1)
+                if story and (attempt := self._told(plan, story, candidate, rng)):
                     costs.append(attempt.cost)
                     found += 1
                     yield attempt
                 if allowance <= 0 or found == 4:
                     break
             steps -= _STEPS_A_SCENE - allowance + 50
-
-    def _wants_percent(self, root: _Root) -> bool:
-        return self.has_percent or self.has_decimal
 
     def _scenes(self, rng: Random) -> Iterator[tuple[float, Candidate]]:
         """Scenes, each with the least that its topics will add to a story's cost."""
@@ -139,7 +109,7 @@ class Composer:
         if retrieval.names:  # a business has no part for a pupil
             scored = [(cost + NOISE * bool(c.scene.actor), c) for cost, c in scored]
         scored.sort(key=lambda pair: pair[0] + NOISE * rng.random())
-        cued = any(root.option.own_cost < 0 for root in self.roots) or bool(self.chart.cued)
+        cued = bool(self.chart.cued)
         elsewhere = UNUSED * _missing(float(cued), count) + (THEME / 2 if count else 0)
         yield from (pair for pair in scored[:24] if pair[0] <= elsewhere)
         scenarios = retrieval.memory.scenarios
@@ -149,20 +119,19 @@ class Composer:
             file = rng.choice(scenarios)
             yield elsewhere, Candidate(file, rng.choice(file.scenario.scene), THEME / 2 if count else 0)
 
-    def _ranked_roots(self, stage: Stage, rng: Random) -> list[_Root]:
+    def _ranked_plans(self, stage: Stage, rng: Random) -> list[Plan]:
         """Cheap plans first, and those about what the topics name."""
         sources, interest = self.chart.logic.cast, self.retrieval.interest
         appeal = {name: max(map(interest, entities)) for name, entities in stage.sources.items() if entities}
         ranked = []
-        for root in self.roots:
-            assert root.option.situation
-            needed = [sources[v][0] for v in root.option.situation.variables if len(sources[v]) == 1]
+        for plan in self.plans:
+            needed = [sources[v][0] for v in plan.variables if len(sources[v]) == 1]
             if all(name in appeal for name in needed):
                 bonus = 1.5 * min(max((appeal[name] for name in needed), default=0), 2)
-                ranked.append((root.option.cost - bonus - root.scaled + 2 * NOISE * rng.random(), root))
-        return [root for _, root in sorted(ranked, key=lambda pair: pair[0])]
+                ranked.append((plan.cost - bonus + 2 * NOISE * rng.random(), plan))
+        return [plan for _, plan in sorted(ranked, key=lambda pair: pair[0])]
 
-    def _told(self, root: _Root, story: Story, candidate: Candidate, rng: Random) -> _Attempt | None:
+    def _told(self, plan: Plan, story: Story, candidate: Candidate, rng: Random) -> _Attempt | None:
         retrieval, stage = self.retrieval, candidate.stage
         narrator = Narrator(story, self._names(story, stage, rng), retrieval.shortener, rng)
         sentences = tell(story, stage, narrator, rng, lambda text: sum(retrieval.coverage(text)))
@@ -171,12 +140,12 @@ class Composer:
         coverage = retrieval.coverage(" ".join(sentences))
         missing = _missing(sum(coverage), len(coverage))
         if candidate.is_named:  # the story is about the topic even without the word
-            missing *= 0.6 if stage.witnessed else 0
-        cost = story.root.cost - root.scaled + clumsiness(story, sentences)
-        if cost > _WORST + _WORST_AN_OPERATOR * self.operators:
+            missing *= 0.5 if stage.witnessed else 0
+        cost = story.root.cost + clumsiness(story, sentences)
+        if cost > self.worst:
             return None
         cost += candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
-        return _Attempt(cost, root, story, sentences, narrator, candidate)
+        return _Attempt(cost, plan, story, sentences, narrator, candidate)
 
     def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:
         if stage.sources["actors"][0].word.singular:
@@ -193,26 +162,22 @@ class Composer:
         return names
 
     def _finish(self, attempt: _Attempt) -> Draft:
-        story, root = attempt.story, attempt.root
-        found, instruction = answers(story, self.solution, attempt.narrator.mentions)
-        events = [entity for entity in story.entities if entity.sort in EVENTS]
+        story = attempt.story
+        key = attempt.plan.key(story, attempt.narrator)
+        events = [entity.key for entity in story.entities if entity.sort in EVENTS]
         return Draft(
-            text=" ".join([*attempt.sentences, instruction]).strip(),
+            text=" ".join([*attempt.sentences, key.instruction]).strip(),
             system=self.system,
-            solution=self.solution,
-            answers=found,
-            steps=Working(story, attempt.narrator).steps(root.given, root.scaled),
+            solution=key.solution,
+            answers=key.answers,
+            steps=key.steps,
             style="story",
-            structure=story.root.structure,
-            wordings=(*(wording.key for wording in story.wordings), *(event.key for event in events)),
+            structure=story.structure,
+            wordings=(*(line for wording in story.wordings for line in wording.key.splitlines()), *events),
             witnessed=attempt.candidate.stage.witnessed and all(w.witnessed for w in story.wordings),
             by_theme=attempt.candidate.is_theme,
             cost=attempt.cost,
         )
-
-
-def _ratio_as_division(node: Node) -> Node:
-    return Op("/", node.left, node.right) if isinstance(node, Op) and node.op == ":" else node
 
 
 def _missing(covered: float, count: int) -> float:

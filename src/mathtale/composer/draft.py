@@ -1,10 +1,38 @@
-"""What a writer hands to the generator."""
+"""What a planner hands to the composer, and the composer to the generator."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from mathtale.algebra.tree import System
 from mathtale.algebra.values import Solution
+from mathtale.composer.cast import Caster
+from mathtale.composer.narrator import Narrator
+from mathtale.composer.story import Story
 from mathtale.problem import Answer, Step
+
+
+class Key(NamedTuple):
+    """All that goes with a story's text."""
+
+    solution: Solution
+    answers: list[Answer]
+    instruction: str  # on rounding, to follow the question
+    steps: list[Step]
+
+
+class Plan(Protocol):
+    """One way to tell the equation, whatever the scene. Each planner offers many."""
+
+    @property
+    def cost(self) -> float: ...
+
+    @property
+    def variables(self) -> Iterable[str]: ...
+
+    def cast(self, caster: Caster) -> Story | None: ...
+
+    def key(self, story: Story, narrator: Narrator) -> Key: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ _NUMBER = re.compile(r"\d(?:[\d,]*\d)?(?:\.\d+)?")
 
 
 def _numbers(text: str) -> Counter[str]:
+    text = re.sub(r"\btwice\b", "2", text)
     return Counter(re.sub(r"(\.\d*[1-9])0+$|\.0+$", r"\1", found) for found in _NUMBER.findall(text))
 
 

@@ -48,7 +48,9 @@ class Mentions:
             is_clear = times > 0 and not any(rival.word.unit == word.unit for rival in rivals)
         else:
             is_clear = times > 1 and times % 2 == 0 and entity.sort == "thing" and not rivals
-        is_clear = (is_clear and not entity.family) or (bool(form) and self.counted == {entity})
+        is_clear = (is_clear and not entity.family) or (
+            bool(form) and self.counted == {entity} and entity.sort != "period"
+        )
         self.counted.add(entity)
         return word._replace(singular="", plural="") if is_clear else word
 

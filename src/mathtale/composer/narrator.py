@@ -10,7 +10,7 @@ from mathtale.language import english
 from mathtale.language.shortening import Shortener, short_name
 from mathtale.language.words import fix_articles, occasions, third_person
 from mathtale.memory.entities import Entity
-from mathtale.memory.wording import Sentence, Slot
+from mathtale.memory.wording import Sentence, Slot, Wording
 
 Name = tuple[str, str]  # a name and its pronoun
 
@@ -69,6 +69,12 @@ class Narrator:
         self.previous = []
         return finish(self.sentence(sentence, cast, {}, self.story.root))
 
+    def phrase(self, wording: Wording, cast: Cast) -> str:
+        """Words for the middle of a sentence, such as "the price of one taco"."""
+        self.previous = []
+        sentence = next(part for part in wording.parts if not isinstance(part, str))
+        return fix_articles(self.sentence(sentence, cast, {}, self.story.root))
+
     def _slot(self, slot: Slot, cast: Cast, roles: Mapping[str, Quantity], of: Quantity) -> str:
         head = slot.path[0]
         if head in roles:
@@ -113,6 +119,11 @@ class Narrator:
             return english.pace(tail, entity.links["period"][0].word) if form == "pace" else tail
         if form == "the":
             return f"{'a' if is_new else 'the'} {self.mentions.word(entity).singular}"
+        if form == "how_many":  # "How many pears does Mia have, and how many does Leo have?"
+            is_known = entity in self.mentions.counted and not entity.family
+            self.mentions.counted.add(entity)
+            if is_known:
+                return english.WORD_FORMS[form](entity.word._replace(singular="", plural=""))
         word = entity.word if form in english.NOUNLESS_FORMS else self.mentions.word(entity)
         return english.WORD_FORMS.get(form, english.WORD_FORMS[""])(word)
 

@@ -14,6 +14,7 @@ from mathtale.algebra.values import Solution, apply, approximate, evaluate
 from mathtale.composer.readings import Roles, is_unknown, match, numeral
 from mathtale.errors import MathtaleError
 from mathtale.language.numbers import Numeral
+from mathtale.memory.families import Clue
 from mathtale.memory.logic import Kind, Logic, Situation
 from mathtale.memory.wording import Wording
 
@@ -43,7 +44,9 @@ def spoken(node: Node, kind: Kind) -> tuple[Numeral, float] | None:
 
 
 class Chart:
-    def __init__(self, logic: Logic, solution: Solution, cued: Collection[Situation], effort: float) -> None:
+    def __init__(
+        self, logic: Logic, solution: Solution, cued: Collection[Situation | Clue], effort: float
+    ) -> None:
         self.room = MAX_ENTRIES * effort
         self.logic = logic
         self.solution = solution
@@ -83,7 +86,7 @@ class Chart:
             return False
         if isinstance(entry.range, tuple) and not entry.range[0] <= float(value) <= entry.range[1]:
             return False
-        return (entry.signed or value >= entry.least) and (not entry.among or value in entry.among)
+        return (entry.signed or value >= entry.least) and (not entry.among or float(value) in entry.among)
 
     def options(self, node: Node, kind: Kind, place: Place = "inner") -> list[Option]:
         key = node, kind.name, place

@@ -49,7 +49,7 @@ def centrality(story: Story, likeness: Callable[[Entity], float]) -> float:
 
 def signature(story: Story) -> list[str]:
     nouns = [entity.key for entity in story.entities if entity.sort in _SUBJECTS]
-    return [" ".join(wording.key for wording in story.wordings), story.root.structure, *nouns[:1]]
+    return [" ".join(wording.key for wording in story.wordings), story.structure, *nouns[:1]]
 
 
 def staleness(story: Story, told: Counter[str]) -> float:

@@ -121,10 +121,10 @@ def _splits(node: Node) -> Iterator[tuple[str, Node, Node, float]]:
             for i in losses[-1:]:
                 yield "-", _join(parts[:i] + parts[i + 1 :], "+", "-"), parts[i][1], _REGROUP_SUM
     elif node.op in ("*", "/"):
-        factors = _factors(node, 1)
-        typed: set[Node] = {Op("/", a, b) for (up, a), (down, b) in pairwise(factors) if up > 0 > down}
-        typed |= {factor for _, factor in factors}
-        for op, left, right in _regroup(factors, "*", "/"):
+        parts = factors(node, 1)
+        typed: set[Node] = {Op("/", a, b) for (up, a), (down, b) in pairwise(parts) if up > 0 > down}
+        typed |= {factor for _, factor in parts}
+        for op, left, right in _regroup(parts, "*", "/"):
             numbers = [side for side in (left, right) if typed_fraction(side) or percent_of(side)]
             if any(typed_fraction(side) and side not in typed for side in numbers):
                 yield op, left, right, _INVENTED_FRACTION
@@ -132,11 +132,11 @@ def _splits(node: Node) -> Iterator[tuple[str, Node, Node, float]]:
                 yield op, left, right, _TRIVIAL if numbers else _REGROUP_PRODUCT
 
 
-def _factors(node: Node, sign: int, *, top: bool = True) -> list[tuple[int, Node]]:
+def factors(node: Node, sign: int, *, top: bool = True) -> list[tuple[int, Node]]:
     fraction = typed_fraction(node)
     if isinstance(node, Op) and node.op in ("*", "/") and (top or not fraction or fraction.value > 1):
         right_sign = sign if node.op == "*" else -sign
-        return _factors(node.left, sign, top=False) + _factors(node.right, right_sign, top=False)
+        return factors(node.left, sign, top=False) + factors(node.right, right_sign, top=False)
     return [(sign, node)]
 
 

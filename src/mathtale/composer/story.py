@@ -58,6 +58,8 @@ class Story:
     ending_cast: Cast
     revealed: Numeral | None  # the root's value, if the story gives it
     percent: bool  # the answer is wanted as a percent
+    structure: str
+    unset: bool = False  # it takes no setting or opening, for it has nothing to do with the scene
 
     @property
     def asked(self) -> Quantity:

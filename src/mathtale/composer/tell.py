@@ -29,7 +29,9 @@ def tell(
     """The story's sentences. `gain` says how much of the topic a text holds."""
     lines = _lines(story)
     sentences = _narrate(lines, narrator)
-    if any(entity.sort == "crowd" for entity in story.entities):  # a crowd's sentences say where it is
+    if story.unset or any(
+        entity.sort == "crowd" for entity in story.entities
+    ):  # a crowd's sentences say where it is
         return [finish(sentence) for sentence in sentences]
     text = " ".join(sentences)
     actor = next((entity for entity in narrator.seen if entity.sort == "actor"), None)
@@ -40,7 +42,10 @@ def tell(
         narrator.restart()
         sentences = [narrator.opening(frame, actor), *_narrate(lines, narrator)]
     elif frame and not _repeats(frame, sentences[0]):
-        lead = re.match(r"(on|in|for|over|at|last|after|of|to|working) [^,]{1,60}, ", sentences[0])
+        lead = re.match(
+            r"(on|in|for|over|at|last|after|of|to|working|together|with|if|so|two|three) [^,]{1,60}, ",
+            sentences[0],
+        )
         if adds_topic or (actor and not lead and not gain(frame)):
             sentences[0] = f"{frame}{'' if lead and lead[1] in ('on', 'in', 'last') else ','} {sentences[0]}"
     return [finish(sentence) for sentence in sentences]

@@ -26,26 +26,21 @@ class Writer:
         self.ask = ask
         self.told: Counter[str] = Counter()
         self.solutions = [] if system.slots else solve(system)
-        self.composer = Composer(system, self.solutions[0], retrieval) if self.solutions else None
+        self.composer = Composer(system, self.solutions, ask, retrieval) if self.solutions else None
 
     def draft(self, rng: Random) -> Draft:
         if self.composer:
-            story = self.composer.draft(rng, self.told) if self._asks_all(self.solutions) else None
+            story = self.composer.draft(rng, self.told)
             return story or self._puzzle(self.system, self.solutions, rng)
         stories = []
         for _ in range(_SETS_OF_NUMBERS):
             system, solutions = fill(self.system, rng)
-            composer = Composer(system, solutions[0], self.retrieval, effort=1 / _SETS_OF_NUMBERS)
-            if not (composer.in_scope and self._asks_all(solutions)):
-                break
+            composer = Composer(system, solutions, self.ask, self.retrieval, 1 / _SETS_OF_NUMBERS)
             if story := composer.draft(rng, self.told):
                 stories.append(story)
                 if story.cost < _GOOD_ENOUGH * len(self.system.slots):
                     break
         return min(stories, key=lambda story: story.cost) if stories else self._puzzle(system, solutions, rng)
-
-    def _asks_all(self, solutions: list[Solution]) -> bool:
-        return set(self.ask) == set(solutions[0])
 
     def _puzzle(self, system: System, solutions: list[Solution], rng: Random) -> Draft:
         name, _ = rng.choice(self.retrieval.names or self.retrieval.memory.lexicon.cast)

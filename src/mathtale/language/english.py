@@ -63,6 +63,7 @@ WORD_FORMS: dict[str, Callable[[Word], str]] = {
     "more": lambda w: f"more {_compared(w)}",
     "fewer": lambda w: f"{'less' if _is_mass(w) else 'fewer'} {_compared(w)}",
     "number_of": lambda w: f"{'amount' if _is_mass(w) else 'number'} of {_compared(w)}",
+    "count": lambda w: "amount of money" if _is_money(w) else f"number of {_counted(w)}",
     "number": lambda w: "amount" if w.unit else "number",
     "them": lambda w: "it" if _is_mass(w) else "them",
     "are": lambda w: "is" if _is_mass(w) else "are",
@@ -152,6 +153,13 @@ INSTRUCTIONS = {
     "cent": "Round to the nearest cent.",
     "percent": "Round to the nearest tenth of a percent.",
     "hundredth": "Round to the nearest hundredth.",
+}
+ROOT_REASONS = {
+    "negative": "but the story has no place for a negative one",
+    "only": "but only one of them makes every quantity in the story possible",
+    "least": "and the question asks for the least that is possible",
+    "greatest": "and the question asks for the greatest that is possible",
+    "puzzle": "and the clues allow only one of them",
 }
 PRONOUNS = {
     "she": {"": "she", "him": "her", "his": "her"},

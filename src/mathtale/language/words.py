@@ -93,7 +93,7 @@ def common(name: str) -> Word:
     """A unit, or a noun that the logic memory counts in, such as "day" or "worker"."""
     if name in UNITS:
         return Word(mass=True, unit=name)
-    return noun("person/people" if name == "person" else name)
+    return noun({"person": "person/people", "percent": "percent/percent"}.get(name, name))
 
 
 _AN = re.compile(

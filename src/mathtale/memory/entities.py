@@ -20,12 +20,24 @@ RANGES = (
     "rate",
     "span",
     "total",
+    "each",
     "side",
     "level",
     "shift",
 )
 _PARTS = ("verbs", "get", "gain", "lose", "kinds", "containers", "rows", "period", "job", "occasions")
-_MORE_PARTS = ("where", "arrive", "leave", "traits", "groups", "edge", "cover", "measure")
+_MORE_PARTS = (
+    "where",
+    "arrive",
+    "leave",
+    "traits",
+    "groups",
+    "edge",
+    "cover",
+    "measure",
+    "feature",
+    "against",
+)
 # A flag is a link from an entity to itself, there or not.
 _FLAGS = (
     "person",
@@ -40,7 +52,7 @@ _FLAGS = (
     "teamwork",
     "timed",
 )
-_MORE_FLAGS = ("long", "score", "hourly", "planned", "weighed", "large")
+_MORE_FLAGS = ("long", "score", "hourly", "worth", "planned", "weighed", "large")
 _FORMS = ("rectangle", "triangle", "circle", "box", "cylinder")
 LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS
 
@@ -172,13 +184,15 @@ class StageBuilder:
             entity.word = entity.word._replace(prep=container.prep)
         return entities
 
-    def with_kinds(self, parent: Entity, kinds: Sequence[str]) -> Entity:
+    def with_kinds(self, parent: Entity, kinds: Sequence[str], values: Sequence[float]) -> Entity:
         children = []
-        for kind in kinds:
+        for i, kind in enumerate(kinds):
             child = self.entity(parent.sort, kind, parent.word.unit)
             if parent.word.mass != child.word.mass and "/" not in kind:
                 child.word = self.noun(kind)._replace(unit=parent.word.unit)
             child.family, child.ranges, child.links = parent.key, parent.ranges, dict(parent.links)
+            if values:
+                child.ranges = child.ranges | {"each": (values[i], values[i])}
             children.append(child)
         parent.links["kinds"] = tuple(children)
         return parent
@@ -206,7 +220,7 @@ class StageBuilder:
         entity.flag(price=thing.price, sells=thing.sells).links["containers"] = self.containers(
             thing.containers
         )
-        return self.with_kinds(entity, thing.kinds)
+        return self.with_kinds(entity.flag(worth=thing.worth), thing.kinds, thing.worth)
 
     def task(self, task: Task) -> Entity:
         total = task.rate[0], task.rate[1] * task.span[1]
@@ -220,6 +234,7 @@ class StageBuilder:
         times = words.occasions(period.word)
         entity.links |= {
             "period": (period,),
+            "against": self.phrases(task.against),
             "job": (self.job(task.job, entity.word),) if task.job else (),
             "occasions": tuple(Entity("occasion", period.word, f"occasion {i}") for i in range(len(times)))
             if per in _TIME or not period.divisible
@@ -250,8 +265,9 @@ class StageBuilder:
             "leave": self.verbs("leave", crowd.leave),
             "traits": self.verbs("trait", crowd.traits),
             "groups": self.containers(crowd.groups),
+            "feature": (self.entity("feature", crowd.feature),) if crowd.feature else (),
         }
-        return self.with_kinds(entity, crowd.kinds)
+        return self.with_kinds(entity, crowd.kinds, crowd.each)
 
     def shape(self, shape: Shape) -> Entity:
         entity = self.entity("shape", shape.noun, side=shape.side)

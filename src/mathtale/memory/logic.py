@@ -1,18 +1,15 @@
 """The logic memory: kinds of quantity, and situations that relate them. See docs/situations.md."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path as FilePath
-from typing import NamedTuple
 
-from mathtale.algebra.grammar import parse_expression
-from mathtale.algebra.lexer import split, tokenize
-from mathtale.algebra.tree import Node, Op, Var, walk
+from mathtale.algebra.tree import Node, Var
+from mathtale.memory.entries import Term, Worded, pattern, term
+from mathtale.memory.families import Clue, ClueEntry, Family, FamilyEntry
 from mathtale.memory.files import Entry, bad_memory
 from mathtale.memory.scenario import Phrases, Range
-from mathtale.memory.wording import Path, Wording, compile_wording
+from mathtale.memory.wording import Path, Wording
 
 
 class KindWords(Entry, frozen=True):
@@ -78,35 +75,12 @@ class LogicFile(Entry, frozen=True):
     cast: dict[str, str] = {}
     kind: dict[str, KindEntry] = {}
     situation: tuple[SituationEntry, ...] = ()
-
-
-class Term(NamedTuple):
-    """A kind with its variables: `amount(B T V)`."""
-
-    kind: str
-    variables: tuple[str, ...]
+    family: tuple[FamilyEntry, ...] = ()
+    clue: tuple[ClueEntry, ...] = ()
 
 
 @dataclass(eq=False)
-class _Worded:
-    """Wordings are compiled when first used: a request needs few of them."""
-
-    name: str
-    file: FilePath
-    witnessed: bool
-
-    def _compile(self, texts: Iterable[str], owner: str, roles: Iterable[str]) -> tuple[Wording, ...]:
-        wordings = []
-        for text in texts:
-            try:
-                wordings.append(compile_wording(text, owner, tuple(roles), self.witnessed))
-            except ValueError as error:
-                raise bad_memory(self.file, f'"{self.name}", wording "{text}": {error}') from None
-        return tuple(wordings)
-
-
-@dataclass(eq=False)
-class Kind(_Worded):
+class Kind(Worded):
     entry: KindEntry
 
     @cached_property
@@ -123,25 +97,25 @@ class Kind(_Worded):
 
 
 @dataclass(eq=False)
-class Situation(_Worded):
+class Situation(Worded):
     entry: SituationEntry
 
     @cached_property
     def pattern(self) -> Node:
-        return _pattern(self.entry.pattern)
+        return pattern(self.entry.pattern)
 
     @cached_property
     def result(self) -> Term:
-        return _term(self.entry.result)
+        return term(self.entry.result)
 
     @cached_property
     def roles(self) -> dict[str, Term]:
-        return {role: _term(text) for role, text in self.entry.roles.items()}
+        return {role: term(text) for role, text in self.entry.roles.items()}
 
     @cached_property
     def parts(self) -> dict[Node, Term]:
         """Values that the story implies and never says, which must be believable too."""
-        return {_pattern(part): _term(text) for part, text in self.entry.parts.items()}
+        return {pattern(part): term(text) for part, text in self.entry.parts.items()}
 
     @cached_property
     def needs(self) -> tuple[Path, ...]:
@@ -151,7 +125,7 @@ class Situation(_Worded):
     def variables(self) -> tuple[str, ...]:
         terms = (self.result, *self.roles.values())
         return tuple(
-            dict.fromkeys([*(v for term in terms for v in term.variables), *(p[0] for p in self.needs)])
+            dict.fromkeys([*(v for each in terms for v in each.variables), *(p[0] for p in self.needs)])
         )
 
     @cached_property
@@ -173,7 +147,7 @@ class Situation(_Worded):
     def steps(self) -> dict[Node, Wording]:
         """Labels for the parts of the pattern that get a step of their own."""
         labels = self._compile(self.entry.en.steps.values(), self.name, [])
-        return dict(zip(map(_pattern, self.entry.en.steps), labels, strict=True))
+        return dict(zip(map(pattern, self.entry.en.steps), labels, strict=True))
 
 
 @dataclass
@@ -181,6 +155,12 @@ class Logic:
     cast: dict[str, Path] = field(default_factory=dict)
     kinds: dict[str, Kind] = field(default_factory=dict)
     situations: list[Situation] = field(default_factory=list)
+    families: list[Family] = field(default_factory=list)
+    clues: list[Clue] = field(default_factory=list)
+
+    @property
+    def entries(self) -> list[Kind | Situation | Clue]:
+        return [*self.kinds.values(), *self.situations, *self.families, *self.clues]
 
     def add(self, file: LogicFile, path: FilePath, *, witnessed: bool) -> None:
         for name in [*(file.cast.keys() & self.cast), *(file.kind.keys() & self.kinds)]:
@@ -188,6 +168,8 @@ class Logic:
         self.cast |= {variable: tuple(source.split(".")) for variable, source in file.cast.items()}
         self.kinds |= {name: Kind(name, path, witnessed, entry) for name, entry in file.kind.items()}
         self.situations += [Situation(entry.name, path, witnessed, entry) for entry in file.situation]
+        self.families += [Family(entry.name, path, witnessed, entry) for entry in file.family]
+        self.clues += [Clue(entry.name, path, witnessed, entry) for entry in file.clue]
 
     @cached_property
     def giving(self) -> dict[str, list[Situation]]:
@@ -196,21 +178,3 @@ class Logic:
         for situation in self.situations:
             table[situation.result.kind].append(situation)
         return table
-
-
-@cache
-def _term(text: str) -> Term:
-    kind, *variables = re.findall(r"\w+", text) or [""]
-    return Term(kind, tuple(variables))
-
-
-@cache
-def _pattern(text: str) -> Node:
-    if "//" in text:
-        return Op("//", *map(_pattern, text.split("//", 1)))
-    sides = [parse_expression(side) for side in split(tokenize(text, plain=True), "=")]
-    return Op("=", sides[0], sides[1]) if len(sides) == 2 else sides[0]
-
-
-def pattern_roles(pattern: Node) -> set[str]:
-    return {node.name for node in walk(pattern) if isinstance(node, Var)}

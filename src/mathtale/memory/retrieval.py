@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from mathtale.language.shortening import Shortener
 from mathtale.language.words import Word, noun
 from mathtale.memory.entities import Entity, Stage, StageBuilder
+from mathtale.memory.families import Clue
 from mathtale.memory.lexicon import Lexicon
 from mathtale.memory.logic import Situation
 from mathtale.memory.scenario import Scene
@@ -16,6 +17,7 @@ from mathtale.memory.topics import Topic
 
 # Penalties, on the scale of the plans' costs.
 NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
+_AWAY = 2.5  # for a class scenario, when a written one is named for a topic
 _OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
 _PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
 _PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
@@ -56,11 +58,12 @@ class Retrieval:
         self._likeness: dict[Entity, float] = {}
         self._interest: dict[Entity, float] = {}
 
-    def cued(self, also: Sequence[str] = ()) -> list[Situation]:
+    def cued(self, also: Sequence[str] = ()) -> list[Situation | Clue]:
         """The situations that a topic such as "sales tax" or "area" asks for."""
         cues = {topic.head.strip() for topic in self.topics} | set(also)
         stems = self.memory.lexicon.stems
-        situations = self.memory.logic.situations
+        logic = self.memory.logic
+        situations: list[Situation | Clue] = [*logic.situations, *logic.families, *logic.clues]
         return [s for s in situations if any(stems(cue).strip() in cues for cue in s.entry.en.topics)]
 
     def coverage(self, text: str) -> list[float]:
@@ -119,7 +122,7 @@ class Retrieval:
                     if share < 1 and topic.head.split() != list(topic.stems):
                         renamed[nouns.get(topic.head, scenario.name)], share = topic.word, 1
                     covers += max(share, 0.6)
-                elif share >= 0.5:
+                elif share > 0.5:
                     penalties.append(MENTIONED)
                     covers += share
             if penalties:
@@ -129,12 +132,12 @@ class Retrieval:
     def _by_class(self, written: list[Candidate]) -> Iterator[Candidate]:
         lexicon = self.memory.lexicon
         cues = {lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics}
-        is_at_home = any(candidate.is_named for candidate in written)
+        away = _AWAY * any(candidate.is_named for candidate in written)
         for topic in self.topics:
             if topic.head in cues and topic.word_class in ("subject", "theme"):
                 continue  # nobody wants stickers about sales tax
             alike = tuple(t for t in self.topics if t.word_class == topic.word_class)
-            ways = [(topic.word_class, alike, SECOND_CHOICE if is_at_home else CLASS)]
+            ways = [(topic.word_class, alike, CLASS)]
             if topic.word_class in ("theme", "subject"):
                 ways = [(topic.word_class, (topic,), THEME if topic.word_class == "theme" else SECOND_CHOICE)]
             own = self.memory.classes.get(topic.word_class)
@@ -145,7 +148,7 @@ class Retrieval:
                     for scene in file.scenario.scene:
                         text = _scene_words(scene, lexicon)[1]
                         others = sum(_share(t, text) for t in self.topics if t not in topics)
-                        yield Candidate(file, scene, penalty, len(topics) + others, topics)
+                        yield Candidate(file, scene, penalty + away, len(topics) + others, topics)
 
 
 def _share(topic: Topic, stems: str) -> float:

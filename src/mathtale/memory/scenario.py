@@ -21,7 +21,7 @@ class _Checked(Entry, frozen=True):
         for field in self.__struct_fields__:
             value = getattr(self, field)
             items = value if isinstance(value, tuple) else (value,)
-            if items and isinstance(items[0], float):
+            if items and isinstance(items[0], float) and field not in ("worth", "each"):
                 if not items[0] <= items[1] < 1e12:
                     raise ValueError(f"{field} must be [lowest, highest]")
             elif items and isinstance(items[0], str) and field not in ("name", "topics"):
@@ -37,6 +37,11 @@ class _Checked(Entry, frozen=True):
 
     def check(self) -> None:
         """What else this kind of entry must satisfy."""
+
+
+def _check_values(values: tuple[float, ...], kinds: Phrases, field: str) -> None:
+    if values and len(values) != len(kinds):
+        raise ValueError(f"{field} needs one number for each of the kinds")
 
 
 class Container(_Checked, frozen=True):
@@ -61,8 +66,10 @@ class Thing(_Checked, frozen=True):
     rows: str = ""
     price: Range | None = None
     sells: Range | None = None
+    worth: tuple[float, ...] = ()
 
     def check(self) -> None:
+        _check_values(self.worth, self.kinds, "worth")
         if any("{}" in verb for verb in self.get):
             raise ValueError("get takes plain verbs; a phrase with {} belongs in gain")
         if both := set(self.get + self.gain) & set(self.lose):
@@ -90,6 +97,7 @@ class Task(_Checked, frozen=True):
     journey: bool = False
     teamwork: bool = False
     planned: bool = True
+    against: Literal["", "current", "wind"] = ""
 
 
 class Crowd(_Checked, frozen=True):
@@ -103,6 +111,13 @@ class Crowd(_Checked, frozen=True):
     kinds: Phrases = ()
     traits: Phrases = ()
     groups: tuple[Container, ...] = ()
+    feature: str = ""
+    each: tuple[float, ...] = ()
+
+    def check(self) -> None:
+        _check_values(self.each, self.kinds, "each")
+        if bool(self.feature) != bool(self.each):
+            raise ValueError("feature and each go together")
 
 
 class Shape(_Checked, frozen=True):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mathtale.memory.files import bad_memory, convert, read_toml
 from mathtale.memory.lexicon import Lexicon, WordsFile, fold
-from mathtale.memory.logic import Kind, Logic, LogicFile, Situation
+from mathtale.memory.logic import Logic, LogicFile
 from mathtale.memory.scenario import Scenario
 from mathtale.memory.validation import validate
 
@@ -52,7 +52,7 @@ def puzzle_wordings() -> dict[str, list[str]]:
 
 def _read_built_in() -> Memory:
     memory = Memory()
-    for path in sorted((DATA / "logic").glob("*.toml")):
+    for path in sorted((DATA / "logic").rglob("*.toml"), key=Path.as_posix):
         memory.logic.add(convert(read_toml(path), LogicFile, path), path, witnessed=True)
     english = DATA / "en"
     memory.lexicon.add_table((english / "lexicon.tsv").read_text(encoding="utf-8"))
@@ -76,7 +76,7 @@ def load(folder: Path | None) -> Memory:
     word_files = {}
     for path in paths:
         data = read_toml(path)
-        if data.keys() & {"situation", "kind"}:
+        if data.keys() & {"situation", "kind", "family", "clue"}:
             memory.logic.add(convert(data, LogicFile, path), path, witnessed=False)
         elif data.keys() & {"words", "names", "cast"} and "scene" not in data:
             word_files[path] = convert(data, WordsFile, path)
@@ -90,9 +90,7 @@ def load(folder: Path | None) -> Memory:
     for path, words in word_files.items():
         _check_words(words, path, memory)
         memory.lexicon.add(words)
-    logic = memory.logic
-    entries: list[Kind | Situation] = [*logic.kinds.values(), *logic.situations]
-    validate(logic, (entry for entry in entries if not entry.witnessed))
+    validate(memory.logic, (entry for entry in memory.logic.entries if not entry.witnessed))
     return memory
 
 

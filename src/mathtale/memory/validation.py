@@ -5,16 +5,20 @@ from collections.abc import Iterable
 from mathtale.algebra.tree import walk
 from mathtale.errors import MathtaleError
 from mathtale.memory.entities import LINKS, RANGES, SOURCES
+from mathtale.memory.entries import Term, pattern_roles
+from mathtale.memory.families import UNKNOWNS, Clue, Family
 from mathtale.memory.files import bad_memory
-from mathtale.memory.logic import Kind, Logic, Situation, pattern_roles
+from mathtale.memory.logic import Kind, Logic, Situation
 from mathtale.memory.wording import Path
 
 
-def validate(logic: Logic, entries: Iterable[Kind | Situation]) -> None:
+def validate(logic: Logic, entries: Iterable[Kind | Situation | Clue]) -> None:
     for entry in entries:
         try:
             if isinstance(entry, Kind):
                 _check_kind(entry, logic)
+            elif isinstance(entry, Clue):
+                _check_clue(entry, logic)
             else:
                 _check_situation(entry, logic)
             for wordings in entry.words.values():
@@ -66,12 +70,7 @@ def _check_situation(situation: Situation, logic: Logic) -> None:
     for variable in entry.closed.split():
         _check_path((variable,), logic)
     for term in (situation.result, *roles.values(), *situation.parts.values()):
-        if term.kind not in logic.kinds:
-            raise ValueError(f'there is no kind "{term.kind}"')
-        if len(term.variables) != len(logic.kinds[term.kind].variables):
-            raise ValueError(f"{term.kind} takes the variables ({logic.kinds[term.kind].entry.of})")
-        for variable in term.variables:
-            _check_path((variable,), logic)
+        _check_term(term, logic)
     for path in [*situation.needs, *(path for label in situation.steps.values() for path in label.needs)]:
         _check_path(path, logic)
     if not situation.steps.keys() <= set(walk(situation.pattern)):
@@ -85,3 +84,57 @@ def _check_situation(situation: Situation, logic: Logic) -> None:
         if len(untold) > (1 if wording.question else 0):
             text = wording.key.partition("]: ")[2]
             raise ValueError(f'"{text}" neither tells nor asks for "{min(untold)}"')
+
+
+def _check_term(term: Term, logic: Logic) -> None:
+    if term.kind not in logic.kinds:
+        raise ValueError(f'there is no kind "{term.kind}"')
+    if len(term.variables) != len(logic.kinds[term.kind].variables):
+        raise ValueError(f"{term.kind} takes the variables ({logic.kinds[term.kind].entry.of})")
+    for variable in term.variables:
+        _check_path((variable,), logic)
+
+
+def _check_clue(clue: Clue, logic: Logic) -> None:
+    entry, names = clue.entry, {*clue.roles, *UNKNOWNS}
+    if any(getattr(equation, "op", "") != "=" for equation in clue.equations):
+        raise ValueError("each equation of the pattern needs an = sign")
+    if set().union(*map(pattern_roles, clue.equations)) - set(UNKNOWNS) != set(clue.roles):
+        raise ValueError("the pattern and `roles` must name the same roles, besides x, y and z")
+    if (
+        strangers := {*entry.limits, *entry.rising, *entry.not_one}.union(*map(pattern_roles, clue.parts))
+        - names
+    ):
+        raise ValueError(f'"{min(strangers)}" is not a role')
+    if bool(clue.equations) != bool(entry.en.tell):
+        raise ValueError("a pattern and `en.tell` go together")
+    for term in (*clue.roles.values(), *clue.parts.values()):
+        _check_term(term, logic)
+    for path in clue.needs:
+        _check_path(path, logic)
+    if isinstance(clue, Family):
+        _check_family(clue, logic)
+    elif not clue.equations:
+        raise ValueError("a clue needs a pattern")
+
+
+def _check_family(family: Family, logic: Logic) -> None:
+    entry = family.entry
+    if not family.unknowns or tuple(family.unknowns) != UNKNOWNS[: len(family.unknowns)]:
+        raise ValueError("`unknowns` must be x, or x and y, or x, y and z")
+    if bool(entry.pattern) == bool(entry.clues):
+        raise ValueError("give either a pattern or `clues`")
+    if entry.alike and len(entry.alike) != len(family.unknowns):
+        raise ValueError("`alike` needs one variable for each unknown")
+    for term in family.unknowns.values():
+        _check_term(term, logic)
+    for variable in entry.alike:
+        _check_path((variable,), logic)
+    worded = {"x"} if entry.alike else set(family.unknowns)
+    asks_itself = len(family.unknowns) == 1 and all(wording.question for wording in family.words["tell"])
+    if set(entry.en.let) != worded or not (asks_itself or set(entry.en.ask_one) == worded):
+        raise ValueError(f"`en.let` and `en.ask_one` need the keys {', '.join(sorted(worded))}")
+    if not all(
+        w.question for use, wordings in family.words.items() if use.startswith("ask") for w in wordings
+    ):
+        raise ValueError("a question must end with ?")

@@ -1,8 +1,8 @@
 """A wording: sentences with slots. See docs/situations.md for the notation."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from mathtale.language.english import AMOUNT_FORMS, STORY_FORMS, STORY_WORDS, WORD_FORMS
@@ -88,3 +88,37 @@ def _slot(text: str, roles: Collection[str]) -> Slot:
     if not colon and ((head in roles and form in AMOUNT_FORMS) or name in STORY_WORDS):
         return Slot((head,), form)
     raise ValueError(f"{{{text}}} is not a role, a variable or one of their forms")
+
+
+def renamed(wording: Wording, variables: Mapping[str, str]) -> Wording:
+    """The same words about other members of the cast."""
+
+    def path(old: Path) -> Path:
+        return (variables.get(old[0], old[0]), *old[1:])
+
+    def sentence(old: Sentence) -> Sentence:
+        return tuple(part if isinstance(part, str) else part._replace(path=path(part.path)) for part in old)
+
+    parts = tuple(part if isinstance(part, str) else sentence(part) for part in wording.parts)
+    return replace(
+        wording, parts=parts, question=sentence(wording.question), needs=tuple(map(path, wording.needs))
+    )
+
+
+def joined_questions(wordings: Sequence[Wording]) -> Wording:
+    """ "How long is it, and how wide is it?" The key holds one line for each."""
+    question: list[str | Slot] = []
+    for i, wording in enumerate(wordings):
+        first, *rest = wording.question
+        if i:
+            question[-1] = str(question[-1]).removesuffix("?") + (
+                ", and " if i == len(wordings) - 1 else ", "
+            )
+        question += [first[:1].lower() + first[1:] if isinstance(first, str) else first, *rest]
+    return replace(
+        wordings[0],
+        key="\n".join(wording.key for wording in wordings),
+        question=tuple(question),
+        needs=tuple(path for wording in wordings for path in wording.needs),
+        witnessed=all(wording.witnessed for wording in wordings),
+    )

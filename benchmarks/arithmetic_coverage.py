@@ -1,6 +1,6 @@
 """How many equations get a story, and how many requests get their topic.
 
-python benchmarks/coverage.py DATA [--misses]
+python benchmarks/arithmetic_coverage.py DATA [--misses]
 """
 
 import argparse

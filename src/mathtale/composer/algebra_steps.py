@@ -1,0 +1,63 @@
+"""Algebra as a teacher writes it: the equations, the solving line by line, the check and the conclusion."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from mathtale.algebra.parsing import parse
+from mathtale.algebra.printing import decimal_places, show
+from mathtale.algebra.tree import Equation, Node, Num, System, Var, rewrite
+from mathtale.algebra.values import Solution, Value, equal, evaluate, show_value
+from mathtale.algebra.working import Line, solving
+from mathtale.language import english
+from mathtale.problem import Step
+
+
+def algebra_steps(
+    system: System,
+    solution: Solution,
+    solutions: list[Solution],
+    opening: str,
+    reason: str,
+    meanings: Mapping[str, str],
+) -> list[Step]:
+    """`opening` says what the unknowns stand for, and `reason` why the other roots are ruled out."""
+    values: dict[Node, Node] = {Var(name): _as_node(value) for name, value in solution.items()}
+    lines = [
+        Line(f"The {english.ORDINALS[i]} equation" if i else opening, equation.left, equation.right)
+        for i, equation in enumerate(system.equations)
+    ]
+    lines += solving(system, solution)
+    if len(solutions) > 1:
+        name = next(name for name in solution if any(other[name] != solution[name] for other in solutions))
+        roots = english.listed(list(dict.fromkeys(show(_as_node(other[name])) for other in solutions)))
+        lines.append(Line(f"The roots for {name} are {roots}, {reason}", Var(name), values[Var(name)]))
+    for equation in system.equations:
+        lines.append(Line("Check", *(rewrite(side, lambda n: values.get(n, n)) for side in _sides(equation))))
+    steps = [
+        Step(line.text, f"{show(line.left)} = {show(line.right)}") for line in _verified(lines, solution)
+    ]
+    steps = [
+        step
+        for i, step in enumerate(steps)
+        if not i or step.equation != steps[i - 1].equation or "root" in step.text
+    ]
+    return steps + [
+        Step(f"So {meanings[name]} is", f"{name} = {show(values[Var(name)])}") for name in solution
+    ]
+
+
+def _sides(equation: Equation) -> tuple[Node, Node]:
+    return equation.left, equation.right
+
+
+def _verified(lines: list[Line], solution: Solution) -> Iterator[Line]:
+    for line in lines:
+        if not equal(evaluate(line.left, solution), evaluate(line.right, solution)):
+            raise AssertionError(f"A false step: {show(line.left)} = {show(line.right)}")
+        yield line
+
+
+def _as_node(value: Value) -> Node:
+    if isinstance(value, Fraction):
+        return Num(value, "plain" if decimal_places(value) in range(5) else "fraction")
+    return parse(f"x = {show_value(value)}").equations[0].right

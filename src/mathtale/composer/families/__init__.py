@@ -1,0 +1,1 @@
+"""The algebra planner: repeated unknowns, systems and powers, told by families and their clues."""

@@ -1,0 +1,57 @@
+"""What all entries of the logic memory are made of: terms, patterns and wordings."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path as FilePath
+from typing import NamedTuple
+
+from mathtale.algebra.grammar import parse_expression
+from mathtale.algebra.lexer import split, tokenize
+from mathtale.algebra.tree import Node, Op, Var, walk
+from mathtale.memory.files import bad_memory
+from mathtale.memory.wording import Wording, compile_wording
+
+
+class Term(NamedTuple):
+    """A kind with its variables: `amount(B T V)`."""
+
+    kind: str
+    variables: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Worded:
+    """Wordings are compiled when first used: a request needs few of them."""
+
+    name: str
+    file: FilePath
+    witnessed: bool
+
+    def _compile(self, texts: Iterable[str], owner: str, roles: Iterable[str]) -> tuple[Wording, ...]:
+        wordings = []
+        for text in texts:
+            try:
+                wordings.append(compile_wording(text, owner, tuple(roles), self.witnessed))
+            except ValueError as error:
+                raise bad_memory(self.file, f'"{self.name}", wording "{text}": {error}') from None
+        return tuple(wordings)
+
+
+@cache
+def term(text: str) -> Term:
+    kind, *variables = re.findall(r"\w+", text) or [""]
+    return Term(kind, tuple(variables))
+
+
+@cache
+def pattern(text: str) -> Node:
+    if "//" in text:
+        return Op("//", *map(pattern, text.split("//", 1)))
+    sides = [parse_expression(side) for side in split(tokenize(text, plain=True), "=")]
+    return Op("=", sides[0], sides[1]) if len(sides) == 2 else sides[0]
+
+
+def pattern_roles(node: Node) -> set[str]:
+    return {part.name for part in walk(node) if isinstance(part, Var)}
