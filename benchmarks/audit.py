@@ -1,6 +1,6 @@
 """The blind audit: draw fresh problems for readers, and then score their marks.
 
-python benchmarks/audit.py draw DATA FOLDER --seed N
+python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra]
 python benchmarks/audit.py score FOLDER
 
 A reader gets FOLDER/texts-K.jsonl and the rubric, and after solving those, topics-K.jsonl. For each
@@ -9,6 +9,7 @@ text, marks-K.jsonl takes {"id": 7, "answer": "29", "defects": ["S1"], "note": "
 
 import argparse
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -27,29 +28,70 @@ def names_a_scenario(topic: str, settings: Settings) -> bool:
     return any(c.is_named for c in Job("1+2", topic, None, None, settings).retrieval.candidates)
 
 
-def draw(args: argparse.Namespace) -> None:
-    rng = Random(args.seed)
-    settings = Settings.checked(n=1, seed=args.seed, model=MODEL, memory=None)
-    found = [*(e for listed in sets.equations(args.data).values() for e in listed)]
-    found += [row["equation"] for row in sets.requests()]
+class _Sample:
+    """Problems with topics that take turns at naming a scenario and naming none."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.rng = Random(args.seed)
+        self.settings = Settings.checked(n=1, seed=args.seed, model=MODEL, memory=None)
+        self.topics: dict[str, list[str]] = {name: [] for name in TOPICS}
+        for topic in self.shuffled(args.topics.read_text(encoding="utf-8").splitlines()):
+            self.topics[TOPICS[not names_a_scenario(topic, self.settings)]].append(topic)
+
+    def shuffled(self, items: list) -> list:
+        return self.rng.sample(items, len(items))
+
+    def row(self, equation: str, turn: int, part: str) -> dict:
+        sort = TOPICS[turn % 2]
+        topic = self.topics[sort][turn // 2 % len(self.topics[sort])]
+        (problem,) = Job(equation, topic, None, None, self.settings).problems()
+        return problem.to_dict() | {"topic": topic, "parts": [part, sort]}
+
+
+def _arithmetic(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[dict]]:
+    """Equal thirds by operators, and the puzzles that came up on the way."""
+    found = [e for listed in sets.equations(data).values() for e in listed]
     pools: dict[str, list[str]] = {part: [] for part in PARTS}
-    for equation in dict.fromkeys(found):
+    for equation in sample.shuffled(
+        list(dict.fromkeys(found + [row["equation"] for row in sets.requests()]))
+    ):
         if sets.scope(equation) == "in":
             pools[PARTS[min(sets.operators(parse(equation)), 3) - 1]].append(equation)
-    topics: dict[str, list[str]] = {name: [] for name in TOPICS}
-    for topic in args.topics.read_text(encoding="utf-8").splitlines():
-        topics[TOPICS[not names_a_scenario(topic, settings)]].append(topic)
-    for pool in (*pools.values(), *topics.values()):
-        rng.shuffle(pool)
     stories, puzzles = [], []
-    while len(stories) < args.n:
-        part, sort = PARTS[len(stories) % 3], TOPICS[len(stories) % 2]
-        topic = topics[sort][len(stories) // 2 % len(topics[sort])]
-        (problem,) = Job(pools[part].pop(), topic, None, None, settings).problems()
-        row = problem.to_dict() | {"topic": topic, "parts": [part, sort]}
-        (stories if problem.style == "story" else puzzles).append(row)
-    rng.shuffle(stories)
-    stories = [row | {"id": i} for i, row in enumerate(stories, 1)]
+    while len(stories) < n:
+        part = PARTS[len(stories) % 3]
+        row = sample.row(pools[part].pop(), len(stories), part)
+        (stories if row["style"] == "story" else puzzles).append(row)
+    return stories, puzzles
+
+
+def _algebra(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[dict]]:
+    """A third told fact by fact, and the rest spread evenly over the families that come up in a larger draw."""
+    found = [e for name, listed in sets.algebra(data).items() if name != "Dolphin" for e in listed]
+    equations = (e for e in sample.shuffled(list(dict.fromkeys(found))) if sets.scope(e) == "out")
+    tidy = islice((equation for equation in equations if sets.outcome(equation) == "tidy"), 5 * n)
+    rows = [sample.row(equation, turn, "family") for turn, equation in enumerate(tidy)]
+    facts = [row for row in rows if row["structure"].startswith("facts(")]
+    puzzles = [row for row in rows if row["style"] == "puzzle"]
+    seen: Counter[str] = Counter()
+    ranked = []
+    for row in rows:
+        if row not in facts and row not in puzzles:
+            seen[row["structure"]] += 1
+            ranked.append((seen[row["structure"]], row))
+    for row in facts:
+        row["parts"][0] = "fact by fact"
+    families = [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
+    print(f"Of {len(rows)} equations, {len(puzzles)} got a puzzle. {len(seen)} families came up.")
+    return facts[: n // 3] + families[: n - n // 3], []
+
+
+def draw(args: argparse.Namespace) -> None:
+    sample = _Sample(args)
+    stories, puzzles = (
+        _algebra(sample, args.data, 150) if args.algebra else _arithmetic(sample, args.data, 200)
+    )
+    stories = [row | {"id": i} for i, row in enumerate(sample.shuffled(stories), 1)]
     write_lines(args.folder / "key.jsonl", [*stories, *puzzles])
     hand_out(args.folder, "texts", stories, ("id", "text"), TEXTS_A_READER)
     hand_out(args.folder, "topics", stories, ("id", "topic"), TEXTS_A_READER)
@@ -85,7 +127,7 @@ def main() -> None:
     command.add_argument("data", type=Path)
     command.add_argument("folder", type=Path)
     command.add_argument("--seed", type=int, required=True)
-    command.add_argument("-n", type=int, default=200)
+    command.add_argument("--algebra", action="store_true", help="systems and repeated unknowns")
     command.add_argument("--topics", type=Path, default=Path(__file__).with_name("topics.txt"))
     command.set_defaults(run=draw)
     command = commands.add_parser("score")

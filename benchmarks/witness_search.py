@@ -18,7 +18,7 @@ from mathtale.errors import MathtaleError
 from mathtale.memory.entities import EVENTS, Entity
 from mathtale.memory.logic import Kind, Logic, Situation
 from mathtale.memory.retrieval import Candidate, Retrieval
-from mathtale.memory.store import built_in
+from mathtale.memory.store import Memory, built_in
 from mathtale.memory.topics import read_topics
 from mathtale.memory.wording import Wording
 
@@ -27,27 +27,52 @@ LOGIC = MEMORY.logic
 _FRACTIONS = [
     Fraction(a, b) for b in (3, 4, 5, 6, 8, 10) for a in range(1, b) if Fraction(a, b).denominator == b
 ]
+_NEVER_SAID = ("takings", "done", "interest", "remaining", "shortfall", "bill")
 _PERCENTS = (3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 60, 70, 75)
+
+
+def narrowed(entry, owner, use: str, wording: Wording | None):
+    """The entry, but if it is the owner, with no other wording for this use."""
+    if entry is owner:
+        entry = copy(entry)
+        entry.words = entry.words | {use: (wording,)}
+    return entry
 
 
 def _only(
     situations: list[Situation], owner: Kind | Situation | None, use: str, wording: Wording | None
 ) -> Logic:
-    """The logic memory cut down to one plan, in which the owner has no other wording for this use."""
-
-    def narrowed(entry):
-        if entry is owner:
-            entry = copy(entry)
-            entry.words = entry.words | {use: (wording,)}
-        return entry
+    """The logic memory cut down to one plan."""
 
     links = [s for s in LOGIC.situations if s.is_link and not s.entry.top]
-    kinds = {name: narrowed(kind) for name, kind in LOGIC.kinds.items()}
-    return Logic(LOGIC.cast, kinds, [narrowed(s) for s in dict.fromkeys([*situations, *links])])
+    kinds = {name: narrowed(kind, owner, use, wording) for name, kind in LOGIC.kinds.items()}
+    return Logic(
+        LOGIC.cast, kinds, [narrowed(s, owner, use, wording) for s in dict.fromkeys([*situations, *links])]
+    )
 
 
-def _filled(node: Node, leaves: dict[Node, Node]) -> Node:
+def composer_for(system: System, memory: Memory, ask: list[str] | None = None) -> Composer:
+    solutions = solve(system)
+    return Composer(system, solutions, ask or list(solutions[0]), Retrieval([], memory), 0.3)
+
+
+def filled(node: Node, leaves: dict[Node, Node]) -> Node:
     return rewrite(node, lambda part: leaves.get(part, part))
+
+
+def drawn(kind: Kind, limits: tuple[float, float] | None, rng: Random) -> Num:
+    entry = kind.entry
+    if entry.unit == "portion" and rng.random() < 0.5:
+        return Num(rng.choice(_FRACTIONS), "fraction")
+    if entry.unit == "portion":
+        return Num(Fraction(rng.choice(_PERCENTS), 100), "percent")
+    if entry.among:
+        return number(Fraction(str(rng.choice(entry.among))))
+    size = rng.randint(*rng.choice([(2, 12), (2, 12), (12, 60), (12, 60), (60, 600)]))
+    size *= rng.choice((1, 1, 1, 12, 60)) if size <= 12 else 1
+    for low, high in filter(None, (limits, not isinstance(entry.range, str) and entry.range)):
+        size = size if low <= size <= high else rng.randint(int(low) + 1, int(min(high, low + 30)))
+    return number(-size if entry.negative or (entry.signed and rng.random() < 0.5) else size)
 
 
 class _Plan:
@@ -62,7 +87,14 @@ class _Plan:
         roles = dict(given)
         for role, term in situation.roles.items():
             inner = [s for s in LOGIC.giving[term.kind] if not s.entry.top]
-            chance = 1 if role in situation.entry.derived or situation.is_link else 0.1
+            is_derived = role in situation.entry.derived or situation.is_link
+            chance = (
+                1
+                if is_derived
+                else 0.6
+                if term.kind in _NEVER_SAID or situation.result.kind == "balance"
+                else 0.1
+            )
             if role not in roles and inner and depth < 3 and self.rng.random() < chance:
                 roles[role] = self.down(self.rng.choice(inner), {}, depth + 1)
             elif role not in roles:
@@ -81,28 +113,14 @@ class _Plan:
             node = self.down(situation, {role: node})
         return node
 
-    def number(self, kind: Kind, limits: tuple[float, float] | None) -> Num:
-        rng, entry = self.rng, kind.entry
-        if entry.unit == "portion" and rng.random() < 0.5:
-            return Num(rng.choice(_FRACTIONS), "fraction")
-        if entry.unit == "portion":
-            return Num(Fraction(rng.choice(_PERCENTS), 100), "percent")
-        if entry.among:
-            return number(int(rng.choice(entry.among)))
-        size = rng.randint(*rng.choice([(2, 12), (2, 12), (12, 60), (12, 60), (60, 600)]))
-        size *= rng.choice((1, 1, 1, 12, 60)) if size <= 12 else 1
-        for low, high in filter(None, (limits, not isinstance(entry.range, str) and entry.range)):
-            size = size if low <= size <= high else rng.randint(int(low) + 1, int(min(high, low + 30)))
-        return number(-size if entry.negative or (entry.signed and rng.random() < 0.5) else size)
-
     def system(self, node: Node, withhold: bool) -> System | None:
         """Numbers that all differ, from each other and from the answer, so that no slip can go unseen."""
         is_balance = isinstance(node, Op) and node.op == "="
         is_signed = any(kind.entry.signed for kind, _ in self.leaves.values())
         for _ in range(150):
-            numbers: dict[Node, Node] = {slot: self.number(*use) for slot, use in self.leaves.items()}
+            numbers: dict[Node, Node] = {slot: drawn(*use, self.rng) for slot, use in self.leaves.items()}
             unknown = self.rng.choice(list(numbers))
-            whole, hidden = _filled(node, numbers), _filled(node, numbers | {unknown: Var("x")})
+            whole, hidden = filled(node, numbers), filled(node, numbers | {unknown: Var("x")})
             try:
                 parts = [p for p in walk(whole) if isinstance(p, Op) and p.op != "="]
                 values = [approximate(evaluate(part)) for part in parts]
@@ -141,7 +159,7 @@ def for_wording(owner: Kind | Situation, use: str, wording: Wording, rng: Random
         )
         if system := plan.system(node, withhold):
             memory = replace(MEMORY, logic=_only(plan.situations, owner, use, wording))
-            composer = Composer(system, solve(system)[0], Retrieval([], memory), effort=0.3)
+            composer = composer_for(system, memory)
             draft = composer.draft(rng, Counter())
             if draft and wording.key in draft.wordings:
                 return draft
@@ -198,7 +216,7 @@ def for_verbs(
         for sign, size in zip(rng.sample(signs, len(signs))[: 4 - attempt // 8], sizes, strict=False):
             node = Op(sign, node, number(size))
         system = System((Equation(Var("x"), node),))
-        composer = _OneScene(system, solve(system)[0], Retrieval([], memory))
+        composer = _OneScene(system, solve(system), ["x"], Retrieval([], memory))
         composer.candidate = scene
         draft = composer.draft(rng, Counter()) if evaluate(node) not in (start, *sizes) else None
         if draft and wanted.intersection(verb.key for verb in verbs(entity)).intersection(draft.wordings):

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+import witness_algebra
 import witness_search as search
 from reading import agrees, hand_out, read_lines, write_lines
 
@@ -22,6 +23,7 @@ from mathtale.algebra.solving import solve
 from mathtale.algebra.values import show_value
 from mathtale.composer.draft import Draft
 from mathtale.composer.puzzle import puzzle
+from mathtale.memory.families import Clue
 from mathtale.memory.store import puzzle_wordings
 
 FILE = Path(__file__).parent.parent / "tests" / "witnesses" / "en.jsonl"
@@ -35,9 +37,11 @@ _PUZZLES = (
 
 def situation_wordings() -> Iterator[tuple]:
     """Each with its owner and its use."""
-    for owner in [*search.LOGIC.situations, *search.LOGIC.kinds.values()]:
+    for owner in search.LOGIC.entries:
         for use, wordings in owner.words.items():
-            if use != "label" and not (use == "close" and wordings is owner.words.get("fact")):
+            if use.split()[0] not in ("label", "let") and not (
+                use == "close" and wordings is owner.words.get("fact")
+            ):
                 yield from ((owner, use, wording) for wording in wordings)
 
 
@@ -55,7 +59,9 @@ def _drafts(wanted: set[str], rng: Random) -> Iterator[Draft | None]:
     """`wanted` shrinks as they are taken."""
     for owner, use, wording in situation_wordings():
         if wording.key in wanted:
-            yield search.for_wording(owner, use, wording, rng)
+            yield (witness_algebra if isinstance(owner, Clue) else search).for_wording(
+                owner, use, wording, rng
+            )
     for candidate, source, entity in search.casts():
         for verb in search.verbs(entity):
             if verb.key in wanted:
@@ -67,13 +73,13 @@ def _drafts(wanted: set[str], rng: Random) -> Iterator[Draft | None]:
 
 def draw(folder: Path) -> None:
     wanted = all_keys() - {key for row in filed() for key in row["wordings"]}
-    rng, rows = Random(len(wanted)), []
+    rng, rows = Random(folder.name), []
     for draft in _drafts(wanted, rng):
         if draft and (keys := sorted(wanted.intersection(draft.wordings))):
             wanted.difference_update(keys)
-            asked = [answer.name for answer in draft.answers]
+            key = {answer.name: answer.exact for answer in draft.answers}
             rows.append(
-                {"wordings": keys, "equation": show_system(draft.system), "ask": asked, "text": draft.text}
+                {"wordings": keys, "equation": show_system(draft.system), "key": key, "text": draft.text}
             )
     rng.shuffle(rows)
     rows = [{"id": i} | row for i, row in enumerate(rows, 1)]
@@ -85,8 +91,9 @@ def draw(folder: Path) -> None:
 def holds(witness: dict) -> bool:
     """Whether the reader's answer solves the equation that the text was built from."""
     roots = solve(parse(witness["equation"]))
-    keys = ([show_value(root[name]) for name in witness["ask"]] for root in roots)
-    return any(agrees(witness["answer"], key, witness["text"]) for key in keys)
+    key = witness["key"]
+    is_root = any(key == {name: show_value(root[name]) for name in key} for root in roots)
+    return is_root and agrees(witness["answer"], list(key.values()), witness["text"])
 
 
 def file(folder: Path) -> None:

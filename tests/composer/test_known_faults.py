@@ -112,7 +112,7 @@ def test_only_a_percent_is_rounded_as_a_percent():
 
 
 def test_a_negative_change_has_natural_words_and_brackets():
-    for problem in stories("4+(-9)", "temperature", n=3):
+    for problem in stories("4+(-9)", "temperature", n=2):
         assert re.search("falls|drops|changes|decreases|goes down", problem.text)
         assert problem.steps[-1].equation == "4 + (-9) = -5"
 

@@ -43,7 +43,7 @@ expressions = st.recursive(
 
 def check(problem, key):
     assert Fraction(problem.solution["x"]) == key
-    equations = [step.equation for step in problem.steps if "x" not in step.equation]
+    equations = [step.equation.replace("x", f"({key})") for step in problem.steps]
     for equation in equations:
         left, right = equation.split(" = ")
         assert value(left) == value(right), problem
@@ -72,6 +72,9 @@ def test_working_back_to_an_unknown(expression, data):
     try:
         problem = mathtale.generate(f"{hidden} = {value(expression)}", seed=1)[0]
     except (ZeroDivisionError, mathtale.MathtaleError) as error:
-        assume(isinstance(error, mathtale.MathtaleError) and error.code not in ("many-solutions", "limit"))
+        assume(
+            isinstance(error, mathtale.MathtaleError)
+            and error.code not in ("many-solutions", "limit", "ambiguous")
+        )
         raise
     check(problem, int(place[0]))

@@ -10,15 +10,26 @@ from mathtale.memory.entities import Entity
 from mathtale.memory.logic import Kind
 
 _ABSTRACT = ("portion", "factor", "number")
+_FIXED = ("each", "level", "shift")  # ranges that are facts, and never stretched
 _PI = Fraction("3.14")
 
 
 def strain(
-    node: Node, value: Fraction, kind: Kind, args: tuple[Entity, ...], said: Numeral | None, *, last: bool
+    node: Node,
+    value: Fraction,
+    kind: Kind,
+    args: tuple[Entity, ...],
+    said: Numeral | None,
+    *,
+    last: bool,
+    stretch: float,
 ) -> float | None:
-    """How awkward the value is here, or None if it cannot be. Only the `last` value may need rounding."""
+    """How awkward the value is here, or None if it cannot be. Only the `last` value may need rounding.
+
+    The scene's ranges are widened by the factor `stretch` at both ends.
+    """
     entry = kind.entry
-    if (cost := _size_strain(value, kind, args, said is not None)) is None:
+    if (cost := _size_strain(value, kind, args, said is not None, stretch)) is None:
         return None
     unit = entity_at(entry.unit, kind, args)
     if unit is None:
@@ -29,8 +40,8 @@ def strain(
         cost += 3
     if said and value == _PI:
         cost += 5
-    if said and said.typed and value > 1:  # nobody has 5/2 liters, or 5/2 times as many
-        cost += 1.5
+    if said and entry.unit == "factor" and value.denominator > 5:  # nobody has 1 8/15 times as many
+        cost += 2
     cost += 1.5 * (entry.unit == "number" and value > 12)  # the terms of a ratio are small
     if value.denominator == 1 or (said and entry.unit in _ABSTRACT):
         return cost
@@ -54,7 +65,9 @@ def strain(
     return cost + (2 if last else 4)
 
 
-def _size_strain(value: Fraction, kind: Kind, args: tuple[Entity, ...], is_said: bool) -> float | None:
+def _size_strain(
+    value: Fraction, kind: Kind, args: tuple[Entity, ...], is_said: bool, stretch: float
+) -> float | None:
     entry, size = kind.entry, float(value)
     cost = 0.0
     for use, path in (("range", entry.range), ("upto", entry.upto), ("floor", is_said and entry.floor)):
@@ -62,9 +75,10 @@ def _size_strain(value: Fraction, kind: Kind, args: tuple[Entity, ...], is_said:
             owner, _, name = path.rpartition(".")
             entity = entity_at(owner, kind, args)
             bounds = entity and entity.ranges.get(name)
-            if not bounds or size > bounds[1]:
+            slack = 1 if name in _FIXED else stretch
+            if not bounds or size > bounds[1] * slack:
                 return None
-            if use == "range" and size < bounds[0] and not (value == 0 and bounds[0] <= 3):
+            if use == "range" and size * slack < bounds[0] and not (value == 0 and bounds[0] <= 3):
                 return None
             cost += 3 * (use == "floor" and size < bounds[0])
             cost += sum(0 < size < bounds[0] / k for k in (1.5, 5))  # a factory does not deal in spoonfuls

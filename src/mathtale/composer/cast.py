@@ -37,7 +37,7 @@ class Scope(NamedTuple):
 
 class Caster:
     def __init__(
-        self, chart: Chart, stage: Stage, interest: Callable[[Entity], float], rng: Random, steps: int
+        self, chart: Chart, stage: Stage, interest: Callable[[Entity], float], rng: Random, stretch: float
     ) -> None:
         self.chart = chart
         self.kinds = chart.logic.kinds
@@ -45,7 +45,8 @@ class Caster:
         self.stage = stage
         self.interest = interest
         self.rng = rng
-        self.steps = steps
+        self.stretch = stretch
+        self.steps = 0
         self.ledger: dict[tuple[str, Args], Quantity | None] = {}  # None: claimed, but not to be referred to
         self.blanks: dict[Hashable, tuple[Fraction, float, Numeral | None] | None] = {}
         self.used: dict[str, Entity] = {}
@@ -146,7 +147,11 @@ class Caster:
             value = self.chart.value(node)
             numeral, cost = (said and spoken(node, kind)) or (None, 0.0)
             last = last or node in self.chart.unknowns
-            awkward = None if value is None else strain(node, value, kind, args, numeral, last=last)
+            awkward = (
+                None
+                if value is None
+                else strain(node, value, kind, args, numeral, last=last, stretch=self.stretch)
+            )
             self.blanks[key] = None if value is None or awkward is None else (value, cost + awkward, numeral)
         if self.steps < 0 or (blank := self.blanks[key]) is None:
             return None

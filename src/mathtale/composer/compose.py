@@ -14,7 +14,7 @@ from mathtale.composer.families.planner import family_plans
 from mathtale.composer.inspection import defect
 from mathtale.composer.narrator import Name, Narrator
 from mathtale.composer.plan import Chart
-from mathtale.composer.ranking import centrality, clumsiness, signature, staleness
+from mathtale.composer.ranking import centrality, clumsiness, repetition, signature, staleness
 from mathtale.composer.story import Story
 from mathtale.composer.tell import tell
 from mathtale.composer.tiling import tilings
@@ -24,7 +24,8 @@ from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
 _STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN, _STEPS_A_TELLING = 24_000, 2_500, 800, 40
 _DRAFTS = 12
-_SCENES_ANYWHERE = 60
+_STRETCH, _STRETCH_COST = 2.0, 2.5  # a size at the edge of belief is better than a lost topic
+_SCENES_ON_TOPIC, _SCENES_ANYWHERE = 36, 60
 _MAX_OPERATORS = 16  # a longer story would be a list
 _WORST, _WORST_AN_OPERATOR = 8, 1.2  # past this cost a story is so contrived that a puzzle serves better
 
@@ -86,7 +87,13 @@ class Composer:
             is_enough = margin < (2 * NOISE if len(costs) >= _DRAFTS else -NOISE) or len(costs) >= 3 * _DRAFTS
             if steps < 0 or is_enough:
                 return
-            caster = Caster(self.chart, candidate.stage, self.retrieval.interest, rng, 0)
+            caster = Caster(
+                self.chart,
+                candidate.stage,
+                self.retrieval.interest,
+                rng,
+                _STRETCH if candidate.stretched else 1,
+            )
             allowance, found = _STEPS_A_SCENE, 0
             for plan in self._ranked_plans(candidate.stage, rng):
                 caster.steps = min(_STEPS_A_PLAN, allowance)
@@ -108,14 +115,18 @@ class Composer:
         scored = [(c.penalty + UNUSED * _missing(c.covers, count), c) for c in retrieval.candidates]
         if retrieval.names:  # a business has no part for a pupil
             scored = [(cost + NOISE * bool(c.scene.actor), c) for cost, c in scored]
+        wide = [
+            (cost + _STRETCH_COST, c.with_wider_ranges(_STRETCH_COST)) for cost, c in scored if not c.is_theme
+        ]
+        scored += wide
         scored.sort(key=lambda pair: pair[0] + NOISE * rng.random())
         cued = bool(self.chart.cued)
         elsewhere = UNUSED * _missing(float(cued), count) + (THEME / 2 if count else 0)
-        yield from (pair for pair in scored[:24] if pair[0] <= elsewhere)
+        yield from (pair for pair in scored[:_SCENES_ON_TOPIC] if pair[0] <= elsewhere)
         scenarios = retrieval.memory.scenarios
         for i in range(_SCENES_ANYWHERE):
             if i == 12:
-                yield from (pair for pair in scored[:24] if pair[0] > elsewhere)
+                yield from (pair for pair in scored[:_SCENES_ON_TOPIC] if pair[0] > elsewhere)
             file = rng.choice(scenarios)
             yield elsewhere, Candidate(file, rng.choice(file.scenario.scene), THEME / 2 if count else 0)
 
@@ -144,7 +155,9 @@ class Composer:
         cost = story.root.cost + clumsiness(story, sentences)
         if cost > self.worst:
             return None
-        cost += candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
+        cost += (
+            repetition(story) + candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
+        )
         return _Attempt(cost, plan, story, sentences, narrator, candidate)
 
     def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from mathtale.composer.story import Story
-from mathtale.language.shortening import Shortener, definite, qualifier
+from mathtale.language.shortening import THERE, Shortener, definite, head_only, qualifier
 from mathtale.language.words import Word
 from mathtale.memory.entities import Entity
 
@@ -31,6 +31,8 @@ class Mentions:
             is_known = self.said[parent.word.singular] > 0
             self.said[parent.word.singular] += 1
             return _within(entity.word, parent.word, self.short(parent)) if is_known else entity.word
+        if self.said[key] > 2 and any(entity in e.links.get("where", ()) for e in self.entities):
+            return Word(THERE, THERE, mass=True)
         if self.said[key] > 1 and not entity.family:
             return self.short(entity)
         purpose = qualifier(key)  # of "napkins for the fair and balloons for the fair", one will do
@@ -45,7 +47,7 @@ class Mentions:
         word = self.word(entity)
         rivals = self.units - {entity}
         if word.unit:
-            is_clear = times > 0 and not any(rival.word.unit == word.unit for rival in rivals)
+            is_clear = times > 0 and not any(r.word.unit == word.unit or r.sort == "thing" for r in rivals)
         else:
             is_clear = times > 1 and times % 2 == 0 and entity.sort == "thing" and not rivals
         is_clear = (is_clear and not entity.family) or (
@@ -66,11 +68,11 @@ class Mentions:
         word = entity.word
         if entity.sort == "phrase":
             return self.shortener.place(word)
-        short = self.shortener.noun(word)
+        short = head_only(word) if entity.sort == "job" else self.shortener.noun(word)
         for other in self.entities:
             if other.word.singular != word.singular and entity.key != other.family:
-                nouns = self.shortener.noun(other.word).singular, *other.word.tail.split()
-                if short.singular in nouns:
+                tail = other.word.tail.split() if other.sort != "task" else []
+                if short.singular in (self.shortener.noun(other.word).singular, *tail):
                     return word
         return short
 

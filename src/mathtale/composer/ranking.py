@@ -3,23 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from math import gcd
 
 from mathtale.composer.story import Story
 from mathtale.memory.entities import Entity
 
 _SUBJECTS = ("thing", "task", "crowd", "shape", "purchase", "gauge")
 _STACKED = re.compile(r" for (?![\d$])[^,]* for (?![\d$])| (?!number|amount|price)\w+ of \w+s of (?!\d)")
+_RATIO = re.compile(r"(?<![:\d])(\d+):(\d+)(?![:\d])")
 _ABSTRACT = re.compile(r"\b(?:number|amount) (?:of|that)\b")
 _WORDS_FREE, _WORDS_A_NUMBER = 14, 8
 
 
 def clumsiness(story: Story, sentences: list[str]) -> float:
-    """A number told twice, a situation overused, a crowded or faceless cast, and too many words."""
+    """A situation overused, a crowded or faceless cast, and too many words."""
     quantities = list(story.root.walk())
     numbers = [q.value for q in quantities if q.numeral]
     situations = [q.situation for q in quantities if q.situation and not q.situation.is_link]
     actors = [entity for entity in story.entities if entity.sort == "actor"]
-    cost = 3 * (len(numbers) - len(set(numbers))) + 0.4 * (len(situations) - len(set(situations)))
+    cost = 0.4 * (len(situations) - len(set(situations)))
     cost += 1.0 * max(len(actors) - 2, 0)
     is_small = max(q.value for q in quantities) <= 150
     cost += (1.4 if is_small else 0.6) * sum("business" in actor.links for actor in actors)
@@ -31,20 +33,32 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
         cost += 1.0 * any(entity.sort == "thing" and entity.divisible for entity in story.entities)
         cost += 0.4 * any(q.kind.entry.unit == "dollar" for q in quantities)
     cost += 2 * sum(bool(_STACKED.search(sentence)) for sentence in sentences)
+    cost += 2.5 * sum(gcd(int(a), int(b)) > 1 for a, b in _RATIO.findall(" ".join(sentences)))
+    nouns = [entity.word for entity in story.entities if entity.sort in ("thing", "purchase")]
+    cost += 4 * any(f" of {a.plural}" in b.singular for a in nouns for b in nouns)  # pies and a tray of pies
     cost += max(len(_ABSTRACT.findall(" ".join(sentences))) - 2, 0)
     words = sum(len(sentence.split()) for sentence in sentences)
     told = len(numbers) + (story.revealed is not None)
     return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
 
 
+def repetition(story: Story) -> float:
+    """A number that stands twice in arithmetic is more often one quantity than two."""
+    numbers = [q.value for q in story.root.walk() if q.numeral and story.root.situation]
+    return 3 * (len(numbers) - len(set(numbers)))
+
+
 def centrality(story: Story, likeness: Callable[[Entity], float]) -> float:
     """The topic should be what is counted, and not only where some visitors are counted."""
-    best = max((likeness(entity) for entity in story.entities if entity.sort in _SUBJECTS), default=0)
-    if best == 0 and any(entity.sort == "crowd" for entity in story.entities):
-        return -0.6
-    if 0 < best < 0.5:
-        return -1
-    return 2.5 if best >= 1.5 else min(best, 1)
+    subjects = [entity for entity in story.entities if entity.sort in _SUBJECTS]
+    best = max(map(likeness, subjects), default=0)
+    if best == 0:
+        return -0.6 * any(entity.sort == "crowd" for entity in subjects)
+    if best >= 1.5:
+        return 2.5
+    units = {q.unit for q in story.root.walk()}
+    is_counted = any(likeness(entity) >= 0.5 and entity in units for entity in subjects)
+    return min(best, 1) if is_counted else -1.5  # the topic only labels something with a price or a size
 
 
 def signature(story: Story) -> list[str]:

@@ -31,10 +31,9 @@ def numeral(node: Node, *, portion: bool) -> tuple[Numeral, float] | None:
     """The subtree as one spoken number, and the cost of speaking it so."""
     if fraction := typed_fraction(node):
         top, bottom = map(int, fraction.typed.split("/"))
-        odd = (
-            1.2 * (top > bottom) + (bottom > 12) + 1.5 * (bottom > 12 and fraction.value.denominator < bottom)
-        )
-        return fraction, odd + (0 if portion else 0.6)
+        is_unreduced = bottom > 12 and fraction.value.denominator < bottom
+        cost = 2.5 * (top > bottom) + (bottom > 12) + 2 * is_unreduced + (0 if portion else 0.6)
+        return fraction._replace(typed="") if is_unreduced or top > bottom else fraction, cost
     if isinstance(node, Num):
         if node.notation == "fraction" or (node.notation == "percent" and portion):
             return Numeral(node.value, node.notation), 0

@@ -129,10 +129,8 @@ class Working:
         numeral = quantity.numeral
         if numeral and numeral.notation == "percent":
             return Num(numeral.value, "percent")
-        if numeral and numeral.typed:
-            return quantity.node
-        if isinstance(quantity.node, Num) and quantity.node.notation == "fraction":
-            return quantity.node
+        if numeral and numeral.notation == "fraction":
+            return quantity.node if numeral.typed else Num(numeral.value, "fraction")
         return self._number(quantity.value, quantity, quantity.node)
 
     def _label(self, quantity: Quantity) -> str:

@@ -91,7 +91,7 @@ def pace(tail: str, period: Word) -> str:
 
 def is_one(numeral: Numeral) -> bool:
     """Whether a noun after it is singular: "1 liter" and "3/4 liter", but "0.5 liters"."""
-    return abs(numeral.value) == 1 or (numeral.notation == "fraction" and 0 < numeral.value < 1)
+    return abs(numeral.value) == 1 or ("/" in digits(numeral) and 0 < numeral.value < 1)
 
 
 def _short(n: Numeral, word: Word) -> str:

@@ -10,8 +10,9 @@ from mathtale.language.words import Word
 _QUALIFIER = re.compile(r" (?:about|for|from|with|in|on|at|to|outside|inside|near|during|that) .*")
 _CONTENTS = re.compile(r"^([a-z\0]+) of .*")
 _PLACE = re.compile(r"(.*?\b)(?:the|an?) (.+)")
-_PARTITIVES = ("pair", "piece", "set", "kind", "bar", "ball", "head", "ear")  # these need their "of"
+_PARTITIVES = ("pair", "piece", "kind", "bar", "ball", "head", "ear")  # these need their "of"
 _TOPIC = "\0"
+THERE = "there"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Shortener:
             return word
         forms = {form for topic in self.topics for form in (topic.singular, topic.plural)}
         pattern = "|".join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))) or _TOPIC
-        topic = re.compile(rf"(?<![\w-])(?:{pattern})(?![\w'’-])", re.IGNORECASE)
+        topic = re.compile(rf"(?<![\w-])(?:{pattern})(?:-themed)?(?![\w'’-])", re.IGNORECASE)
         keeps_contents = word.singular.split()[0] in _PARTITIVES
         singular, plural = (self._cut(text, topic, keeps_contents) for text in (word.singular, word.plural))
         return word._replace(singular=singular, plural=plural)
@@ -58,6 +59,12 @@ def short_name(name: str, others: list[str]) -> str:
         return name
     own = [w for w in words[:-1] if w[0].isupper() or not all(w in other.split() for other in others)]
     return " ".join([article, *own, words[-1]])
+
+
+def head_only(word: Word) -> Word:
+    """From "set of owl cards" to "set", and from "Taylor Swift book" to "book"."""
+    singular, plural = (_CONTENTS.sub(r"\1", _QUALIFIER.sub("", text)).split()[-1] for text in word[:2])
+    return word._replace(singular=singular, plural=plural) if singular.islower() else word
 
 
 def qualifier(noun: str) -> str:

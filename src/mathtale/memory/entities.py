@@ -52,7 +52,7 @@ _FLAGS = (
     "teamwork",
     "timed",
 )
-_MORE_FLAGS = ("long", "score", "hourly", "worth", "planned", "weighed", "large")
+_MORE_FLAGS = ("long", "score", "hourly", "worth", "planned", "weighed", "large", "fenced")
 _FORMS = ("rectangle", "triangle", "circle", "box", "cylinder")
 LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS
 
@@ -277,7 +277,9 @@ class StageBuilder:
             "cover": self.phrases(shape.cover),
         }
         return entity.flag(
-            large=shape.unit in ("meter", "yard", "foot") and shape.side[1] >= 15, **{shape.form: True}
+            large=shape.unit in ("meter", "yard", "foot") and shape.side[1] >= 15,
+            fenced="fenc" in shape.edge,
+            **{shape.form: True},
         )
 
     def gauge(self, gauge: Gauge) -> Entity:

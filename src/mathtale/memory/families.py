@@ -40,6 +40,7 @@ class _Conditions(Entry, frozen=True):
 class ClueEntry(_Conditions, frozen=True, kw_only=True):
     of: Phrases
     essential: bool = False
+    once: bool = False
     en: ClueWords
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -32,6 +33,12 @@ class Candidate:
     topics: tuple[Topic, ...] = ()  # those that fill a class scenario
     renamed: tuple[tuple[str, Word], ...] = ()
     is_named: bool = False  # a topic is the scenario's name, or in its list of topics
+    stretched: bool = False
+
+    def with_wider_ranges(self, penalty: float) -> "Candidate":
+        wider = copy(self)  # with its stage, if that is built
+        wider.penalty, wider.stretched = self.penalty + penalty, True
+        return wider
 
     @property
     def is_theme(self) -> bool:

@@ -91,6 +91,8 @@ class _Planner:
                 return
         essential = [clue for clue in clues if getattr(clue.entry, "essential", False)]
         for chosen in product(*choices):
+            if sum(getattr(fact.clue.entry, "once", False) for fact in chosen) > 1:
+                continue
             if not essential or any(fact.clue in essential for fact in chosen):
                 leads = not family.words["intro"]  # with no introduction, the essential clue sets the scene
                 yield tuple(sorted(chosen, key=lambda fact: leads and fact.clue not in essential))
@@ -150,6 +152,8 @@ class _Planner:
             if all(_is_possible(c, _values(n, r, root)) for c, n, r in uses)
         ]
         if not possible or (len(possible) > 1 and family.entry.root == "only"):
+            return None
+        if family.entry.root == "least" and any(root[names["x"]] == 0 for root in self.roots):
             return None
         choose = min if family.entry.root == "least" else max
         best = choose(possible, key=lambda i: self.roots[i][names["x"]])
