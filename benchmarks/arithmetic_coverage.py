@@ -26,7 +26,7 @@ def attempt(equation: str, topics: tuple[str, ...] = ()) -> dict:
         "scope": scope,
         "story": draft.style == "story",
         "seconds": time.perf_counter() - start,
-        "used": len(job.unused(draft.text)) < len(topics),
+        "used": len(job.unused(draft)) < len(topics),
         "theme": draft.by_theme,
     }
 

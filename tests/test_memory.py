@@ -16,7 +16,7 @@ COMMON = (
 
 def test_the_logic_is_valid():
     logic = MEMORY.logic
-    validate(logic, [*logic.kinds.values(), *logic.situations])
+    validate(logic, logic.entries)
     assert len({situation.name for situation in logic.situations}) >= 60
 
 

@@ -115,7 +115,7 @@ class Job:
                 answers=draft.answers,
                 steps=draft.steps,
                 topic=list(self.topics),
-                topic_unused=self.unused(draft.text),
+                topic_unused=self.unused(draft),
                 lang=self.lang,
                 model=MODEL,
                 style=draft.style,
@@ -123,7 +123,8 @@ class Job:
                 assurance="constructed" if draft.witnessed else "unchecked",
             )
 
-    def unused(self, text: str) -> list[str]:
+    def unused(self, draft: Draft) -> list[str]:
+        text = " ".join([draft.text, *draft.subjects])
         shares = zip(self.retrieval.all_topics, self.retrieval.coverage(text), strict=True)
         used = {topic.source for topic, share in shares if share > 0.5}
         return [topic for topic in self.topics if topic not in used]

@@ -148,7 +148,7 @@ class Composer:
         sentences = tell(story, stage, narrator, rng, lambda text: sum(retrieval.coverage(text)))
         if defect(sentences, story, (topic.word.singular for topic in retrieval.all_topics)):
             return None
-        coverage = retrieval.coverage(" ".join(sentences))
+        coverage = retrieval.coverage(" ".join([*sentences, *story.subjects]))
         missing = _missing(sum(coverage), len(coverage))
         if candidate.is_named:  # the story is about the topic even without the word
             missing *= 0.5 if stage.witnessed else 0
@@ -188,6 +188,7 @@ class Composer:
             structure=story.structure,
             wordings=(*(line for wording in story.wordings for line in wording.key.splitlines()), *events),
             witnessed=attempt.candidate.stage.witnessed and all(w.witnessed for w in story.wordings),
+            subjects=story.subjects,
             by_theme=attempt.candidate.is_theme,
             cost=attempt.cost,
         )

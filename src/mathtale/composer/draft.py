@@ -46,5 +46,6 @@ class Draft:
     structure: str
     wordings: tuple[str, ...]  # the keys that their witnesses are filed under
     witnessed: bool = True
+    subjects: tuple[str, ...] = ()  # topics that it is about, whether or not the text names them
     by_theme: bool = False
     cost: float = 0  # lower is more natural

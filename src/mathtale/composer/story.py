@@ -59,6 +59,7 @@ class Story:
     revealed: Numeral | None  # the root's value, if the story gives it
     percent: bool  # the answer is wanted as a percent
     structure: str
+    subjects: tuple[str, ...]  # the first topic word of each situation or family, such as "sales tax"
     unset: bool = False  # it takes no setting or opening, for it has nothing to do with the scene
 
     @property

@@ -134,7 +134,10 @@ class FamilyPlan:
         cost = self.cost + sum(q.cost - (use.said and _saying(use, caster)) for use, q in quantities.items())
         order = Wording("", tuple(told), (), (), tuple(told), (), (), witnessed=True)
         root = replace(blank, cost=cost, wording=order, cast=cast, roles=roles | told)
-        return Story(root, ending, cast, None, True, self.name, self.family.entry.unset)
+        subjects = tuple(
+            t for c in (self.family, *(f.clue for f in self.facts)) for t in c.entry.en.topics[:1]
+        )
+        return Story(root, ending, cast, None, True, self.name, subjects, self.family.entry.unset)
 
     def _about(self, use: str, name: str) -> Wording:
         """The family's question or let-phrase for one unknown."""
