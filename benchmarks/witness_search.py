@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import count
 from random import Random
 
+from mathtale.algebra.parsing import parse
 from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import Equation, Node, Num, Op, Pi, Slot, System, Var, number, rewrite, walk
 from mathtale.algebra.values import approximate, evaluate
@@ -164,6 +165,13 @@ def for_wording(owner: Kind | Situation, use: str, wording: Wording, rng: Random
             if draft and wording.key in draft.wordings:
                 return draft
     return None
+
+
+def for_equation(equation: str, owner, wording: Wording, rng: Random) -> Draft | None:
+    logic = _only([owner], None, "", None) if isinstance(owner, Situation) else LOGIC
+    composer, told = composer_for(parse(equation), replace(MEMORY, logic=logic)), Counter[str]()
+    drafts = (composer.draft(rng, told) for _ in range(150))
+    return next((draft for draft in drafts if draft and wording.key in draft.wordings), None)
 
 
 def casts() -> Iterator[tuple[Candidate, str, Entity]]:

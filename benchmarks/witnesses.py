@@ -28,6 +28,17 @@ from mathtale.memory.store import puzzle_wordings
 
 FILE = Path(__file__).parent.parent / "tests" / "witnesses" / "en.jsonl"
 TEXTS_A_READER = 200
+# Random numbers seldom suit these.
+_HARD_TO_DRAW = {
+    "along-a-wall": "x*(30 - x)/2 = 108",
+    "average-rate": "(12*3 + 34)/(3 + 4)",
+    "days-of-packing": "240/(8*6)",
+    "diameter": "47.1/3.14",
+    "features": "x + y + z = 21; 2*x + 3*y + 4*z = 55; x = y + 7",
+    "looking-back": "(-3)*(-4)",
+    "more-workers": "360/4/6*9*7",
+    "same": "x = y; x + y + z = 43; z = y + 7",
+}
 _PUZZLES = (
     "(17-5)/4*7; 3*x+4=19; x^2=49; x^2-9*x+14=0; 17/5 = ? R ?; sqrt(x+5)=4; -(x-9)=4; (x+3)^3=125; x%*40=6; "
     "48/(x-3)=6; 5*x=35; (x+4)*7=63; sqrt(x)=6; 3*x-4=2*(x+5); 3*x=7; x+y=17, x-y=5; x*y=24, x+y=11; "
@@ -58,6 +69,8 @@ def filed() -> list[dict]:
 def _drafts(wanted: set[str], rng: Random) -> Iterator[Draft | None]:
     """`wanted` shrinks as they are taken."""
     for owner, use, wording in situation_wordings():
+        if wording.key in wanted and owner.name in _HARD_TO_DRAW:
+            yield search.for_equation(_HARD_TO_DRAW[owner.name], owner, wording, rng)
         if wording.key in wanted:
             yield (witness_algebra if isinstance(owner, Clue) else search).for_wording(
                 owner, use, wording, rng
@@ -79,7 +92,13 @@ def draw(folder: Path) -> None:
             wanted.difference_update(keys)
             key = {answer.name: answer.exact for answer in draft.answers}
             rows.append(
-                {"wordings": keys, "equation": show_system(draft.system), "key": key, "text": draft.text}
+                {
+                    "wordings": keys,
+                    "used": draft.wordings,
+                    "equation": show_system(draft.system),
+                    "key": key,
+                    "text": draft.text,
+                }
             )
     rng.shuffle(rows)
     rows = [{"id": i} | row for i, row in enumerate(rows, 1)]
@@ -97,15 +116,17 @@ def holds(witness: dict) -> bool:
 
 
 def file(folder: Path) -> None:
+    """A witness that disagrees stays on file until one of the wordings in its text is changed."""
     answers = {row["id"]: str(row["answer"]) for row in read_lines(*folder.glob("answers-*.jsonl"))}
-    drawn = [row | {"answer": answers[row.pop("id")]} for row in read_lines(folder / "drawn.jsonl")]
-    keys = all_keys()
-    rows = [row | {"wordings": [key for key in row["wordings"] if key in keys]} for row in [*filed(), *drawn]]
-    rows = sorted((row for row in rows if row["wordings"]), key=lambda row: row["wordings"])
-    write_lines(FILE, ({key: value for key, value in row.items() if key != "id"} for row in rows))
-    for row in rows:
-        if not holds(row):
-            print("Disagrees:", row)
+    rows, keys = [], all_keys()
+    for row in [*filed(), *read_lines(folder / "drawn.jsonl")]:
+        if "id" in row:
+            row["answer"], used = answers[row.pop("id")], row.pop("used")
+            row["wordings"] = row["wordings"] if holds(row) else used
+        if holds(row) or keys.issuperset(row["wordings"]):
+            rows.append(row | {"wordings": [key for key in row["wordings"] if key in keys]})
+    write_lines(FILE, sorted((row for row in rows if row["wordings"]), key=lambda row: row["wordings"]))
+    print(*(f"Disagrees: {row}" for row in rows if not holds(row)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -212,3 +212,8 @@ REFUSALS = [
 @pytest.mark.parametrize(("text", "code", "words"), REFUSALS)
 def test_refusal(text, code, words):
     assert_refused(text, code, words)
+
+
+def test_a_printed_remainder_reads_back():
+    system = parse("17/5 = ? R ?")
+    assert parse(show_system(system)) == system

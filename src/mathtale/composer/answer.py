@@ -66,7 +66,7 @@ def _form(exact: Value, asked: Quantity, story: Story) -> _Form:
         return _Form(Numeral(value, typed=f"{digits(Numeral(multiple)) * (multiple != 1)}π"), "pi")
     if value.denominator > 1 and not (is_money or is_percent):
         if has_fractions and not has_decimals and value.denominator <= 1000:
-            return _Form(Numeral(value, "fraction"))
+            return _Form(Numeral(value, "fraction"), "fraction" * (value.denominator > 8 and value > 1))
         if places is None and value.denominator <= (60 if has_fractions else 12 * (not has_decimals)):
             return _Form(Numeral(value, "fraction"), "fraction")
     if places is not None and places <= (2 if is_money else 4):

@@ -229,7 +229,7 @@ class Caster:
         if (dressed := self.dress(wording.needs, cast)) is None:
             return None
         for term in situation.parts.values():
-            if not self._claim(self.kinds[term.kind], term_args(term, cast), None):
+            if not self._claim(self.kinds[term.kind], term_args(term, cast)):
                 return None
         roles: dict[str, Quantity] = {}
         for role in [
@@ -244,11 +244,14 @@ class Caster:
             elif told := self.blank(node, kind, args, said=role in wording.said):
                 told.earlier = any(entity in inner.changed for entity in args)
                 told = told if role in wording.said else self._withheld(told)
-                if told and not self._claim(kind, args, None if told.earlier else told):
+                if told and not self._claim(kind, args):
                     return None
             if told is None:
                 return None
             roles[role] = told
+        for role in wording.said:  # only now may later parts of the story refer to it
+            if not (roles[role].kind.entry.repeats or roles[role].earlier):
+                self.ledger[roles[role].kind.name, roles[role].args] = roles[role]
         cost = blank.cost * (not situation.is_link) + option.own_cost + sum(q.cost for q in roles.values())
         roles = {role: roles[role] for role in situation.roles}
         return replace(blank, cost=cost, wording=wording, cast=dressed, situation=situation, roles=roles)
@@ -258,16 +261,16 @@ class Caster:
         sources = [self.sources[variable] for variable in situation.roles[role].variables]
         closed = [source for v in entry.closed.split() if (source := self.sources[v]) in sources]
         return Scope(
-            scope.changed + (args[:1] if role == entry.changes else ()),
+            scope.changed + (args[:1] if role in entry.changes.split() else ()),
             (*scope.closed, *closed),
             role in entry.derived or (situation.is_link and scope.derived),
         )
 
-    def _claim(self, kind: Kind, args: Args, quantity: Quantity | None) -> bool:
+    def _claim(self, kind: Kind, args: Args) -> bool:
         if kind.entry.repeats:
             return True
         is_new = (kind.name, args) not in self.ledger
-        self.ledger.setdefault((kind.name, args), quantity)
+        self.ledger.setdefault((kind.name, args), None)
         return is_new
 
     def dress(self, needs: Sequence[Path], cast: Cast) -> Cast | None:

@@ -27,7 +27,8 @@ _DRAFTS = 12
 _STRETCH, _STRETCH_COST = 2.0, 2.5  # a size at the edge of belief is better than a lost topic
 _SCENES_ON_TOPIC, _SCENES_ANYWHERE = 36, 60
 _MAX_OPERATORS = 16  # a longer story would be a list
-_WORST, _WORST_AN_OPERATOR = 8, 1.2  # past this cost a story is so contrived that a puzzle serves better
+# Past these costs a story is so contrived that a puzzle serves better.
+_WORST, _WORST_AN_OPERATOR, _WORST_IN_ALGEBRA = 8, 1.2, 9
 
 
 class _Attempt(NamedTuple):
@@ -63,6 +64,7 @@ class Composer:
             self.plans += tilings(system, self.chart)
         if not self.plans and not system.division:
             self.plans += family_plans(system, solutions, ask, self.chart, effort)
+            self.worst = _WORST_IN_ALGEBRA
 
     def draft(self, rng: Random, told: Counter[str]) -> Draft | None:
         """A story, or None if no plan can be cast. `told` counts what earlier problems have used."""

@@ -1,8 +1,9 @@
 """Inspecting the finished text, as a last guard that owes nothing to how it was put together."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from fractions import Fraction
 
 from mathtale.composer.story import Story
 from mathtale.language.numbers import digits
@@ -63,6 +64,12 @@ def _partition_defect(story: Story) -> str | None:
 def _share_defect(story: Story) -> str | None:
     """Parts must fit in their whole, and come to whole things, even where no step works them out."""
     quantities = [q for q in story.root.walk() if not q.shared]
+    shares: dict[tuple[str, object], Fraction] = defaultdict(Fraction)
+    for q in quantities:
+        if q.kind.entry.part_of and q.kind.entry.unit == "portion":
+            shares[q.kind.name, q.args[0]] += q.value
+    if max(shares.values(), default=0) > 1:
+        return "the parts are more than the whole"
     for whole in quantities:
         parts = [
             q for q in quantities if whole.kind.name in q.kind.entry.part_of and set(whole.args) < set(q.args)

@@ -32,12 +32,16 @@ def numeral(node: Node, *, portion: bool) -> tuple[Numeral, float] | None:
     if fraction := typed_fraction(node):
         top, bottom = map(int, fraction.typed.split("/"))
         is_unreduced = bottom > 12 and fraction.value.denominator < bottom
-        cost = 2.5 * (top > bottom) + (bottom > 12) + 2 * is_unreduced + (0 if portion else 0.6)
+        cost = (
+            2.5 * (top > bottom) + (bottom > 12) + (bottom > 25) + 2 * is_unreduced + (0 if portion else 0.6)
+        )
         return fraction._replace(typed="") if is_unreduced or top > bottom else fraction, cost
     if isinstance(node, Num):
         if node.notation == "fraction" or (node.notation == "percent" and portion):
             return Numeral(node.value, node.notation), 0
-        if node.notation != "percent" and (decimal_places(node.value) or 0) <= (6 if portion else 4):
+        if (places := decimal_places(node.value)) is None:  # it was worked out, not typed
+            return (Numeral(node.value, "fraction"), 1) if node.value.denominator <= 12 else None
+        if node.notation != "percent" and places <= (6 if portion else 4):
             return (Numeral(node.value, "percent"), 2) if portion else (Numeral(node.value), 0)
     elif isinstance(size := percent_of(node), Num):
         if portion:

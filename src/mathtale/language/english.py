@@ -122,7 +122,7 @@ def _sized(n: Numeral, word: Word) -> str:
     """What follows "The trail" or "The book"."""
     if _is_length(word):
         return f"is {_short(n, word)} long"
-    return f"{'comes to' if word.unit else 'has'} {_amount(n, word)}"
+    return f"comes to {_short(n, word)}" if word.unit else f"has {_amount(n, word)}"
 
 
 AMOUNT_FORMS: dict[str, Callable[[Numeral, Word], str]] = {

@@ -52,7 +52,7 @@ _FLAGS = (
     "teamwork",
     "timed",
 )
-_MORE_FLAGS = ("long", "score", "hourly", "worth", "planned", "weighed", "large", "fenced")
+_MORE_FLAGS = ("long", "score", "hourly", "worth", "planned", "weighed", "large", "fenced", "have")
 _FORMS = ("rectangle", "triangle", "circle", "box", "cylinder")
 LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS
 
@@ -209,7 +209,7 @@ class StageBuilder:
         if thing.get or thing.gain or thing.lose:
             get = self.verbs("get", thing.get)
             entity.flag(kept=True).links |= {
-                "verbs": self.verbs("have", ["have"]) + get,
+                "verbs": (self.verbs("have", ["have"])[0].flag(have=True), *get),
                 "get": get,
                 "gain": self.verbs("gain", thing.gain),
                 "lose": self.verbs("lose", thing.lose),

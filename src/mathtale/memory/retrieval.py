@@ -126,7 +126,8 @@ class Retrieval:
                 if topic.head in nouns or topic.head in names:
                     is_named = topic.head in names
                     penalties.append(NAMED if is_named else EXACT)
-                    if share < 1 and topic.head.split() != list(topic.stems):
+                    is_renamed = topic.head in nouns or topic.head == names[0]  # "vegan bakery" is a bakery
+                    if is_renamed and share < 1 and topic.head.split() != list(topic.stems):
                         renamed[nouns.get(topic.head, scenario.name)], share = topic.word, 1
                     covers += max(share, 0.6)
                 elif share > 0.5:
@@ -153,6 +154,8 @@ class Retrieval:
             for name, topics, penalty in ways:
                 if topics[0] is topic and (file := self.memory.classes.get(name)):
                     for scene in file.scenario.scene:
+                        if name != topic.word_class and any(thing.unit for thing in scene.things):
+                            continue  # there is Spider-Man fabric, but no mall fabric
                         text = _scene_words(scene, lexicon)[1]
                         others = sum(_share(t, text) for t in self.topics if t not in topics)
                         yield Candidate(file, scene, penalty + away, len(topics) + others, topics)
