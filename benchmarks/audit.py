@@ -66,7 +66,7 @@ def _arithmetic(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[d
 
 
 def _algebra(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[dict]]:
-    """A third told fact by fact, and the rest spread evenly over the families that come up in a larger draw."""
+    """A third told fact by fact, and the rest spread evenly over the families of a larger draw."""
     found = [e for name, listed in sets.algebra(data).items() if name != "Dolphin" for e in listed]
     equations = (e for e in sample.shuffled(list(dict.fromkeys(found))) if sets.scope(e) == "out")
     tidy = islice((equation for equation in equations if sets.outcome(equation) == "tidy"), 5 * n)

@@ -66,7 +66,7 @@ def scope(equation: str) -> str:
 
 
 def outcome(equation: str) -> str:
-    """ "tidy" if some solution is positive and has at most two decimals; else "untidy", or the error's code."""
+    """ "tidy" if a solution is positive with at most two decimals; else "untidy", or the error's code."""
     try:
         solutions = solve(parse(equation))
     except MathtaleError as error:

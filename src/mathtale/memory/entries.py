@@ -3,15 +3,28 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path as FilePath
 from typing import NamedTuple
 
 from mathtale.algebra.grammar import parse_expression
 from mathtale.algebra.lexer import split, tokenize
 from mathtale.algebra.tree import Node, Op, Var, walk
-from mathtale.memory.files import bad_memory
-from mathtale.memory.wording import Wording, compile_wording
+from mathtale.memory.files import Entry, bad_memory
+from mathtale.memory.scenario import Phrases, Range
+from mathtale.memory.wording import Path, Wording, compile_wording
+
+
+class Conditions(Entry, frozen=True):
+    name: str
+    pattern: str = ""
+    roles: dict[str, str] = {}
+    cost: float = 1
+    needs: Phrases = ()
+    limits: dict[str, Range] = {}
+    rising: Phrases = ()
+    not_one: Phrases = ()
+    parts: dict[str, str] = {}
 
 
 class Term(NamedTuple):
@@ -37,6 +50,24 @@ class Worded:
             except ValueError as error:
                 raise bad_memory(self.file, f'"{self.name}", wording "{text}": {error}') from None
         return tuple(wordings)
+
+
+@dataclass(eq=False)
+class Patterned(Worded):
+    entry: Conditions
+
+    @cached_property
+    def roles(self) -> dict[str, Term]:
+        return {role: term(text) for role, text in self.entry.roles.items()}
+
+    @cached_property
+    def parts(self) -> dict[Node, Term]:
+        """Values that the story implies and never says, which must be believable too."""
+        return {pattern(part): term(text) for part, text in self.entry.parts.items()}
+
+    @cached_property
+    def needs(self) -> tuple[Path, ...]:
+        return tuple(tuple(need.split(".")) for need in self.entry.needs)
 
 
 @cache

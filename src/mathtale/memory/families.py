@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Literal
 
 from mathtale.algebra.tree import Node
-from mathtale.memory.entries import Term, Worded, pattern, term
+from mathtale.memory.entries import Conditions, Patterned, Term, pattern, term
 from mathtale.memory.files import Entry
-from mathtale.memory.scenario import Phrases, Range
-from mathtale.memory.wording import Path, Wording
+from mathtale.memory.scenario import Phrases
+from mathtale.memory.wording import Wording
 
 UNKNOWNS = ("x", "y", "z")
 
@@ -25,26 +25,14 @@ class FamilyWords(ClueWords, frozen=True):
     ask_one: dict[str, str] = {}
 
 
-class _Conditions(Entry, frozen=True):
-    name: str
-    pattern: str = ""
-    roles: dict[str, str] = {}
-    cost: float = 1
-    needs: Phrases = ()
-    limits: dict[str, Range] = {}
-    rising: Phrases = ()
-    not_one: Phrases = ()
-    parts: dict[str, str] = {}
-
-
-class ClueEntry(_Conditions, frozen=True, kw_only=True):
+class ClueEntry(Conditions, frozen=True, kw_only=True):
     of: Phrases
     essential: bool = False
     once: bool = False
     en: ClueWords
 
 
-class FamilyEntry(_Conditions, frozen=True, kw_only=True):
+class FamilyEntry(Conditions, frozen=True, kw_only=True):
     unknowns: dict[str, str]
     en: FamilyWords
     alike: Phrases = ()
@@ -55,7 +43,7 @@ class FamilyEntry(_Conditions, frozen=True, kw_only=True):
 
 
 @dataclass(eq=False)
-class Clue(Worded):
+class Clue(Patterned):
     """One or more equations in the unknowns x, y and z, and the sentences that tell them."""
 
     entry: ClueEntry | FamilyEntry
@@ -63,18 +51,6 @@ class Clue(Worded):
     @cached_property
     def equations(self) -> tuple[Node, ...]:
         return tuple(pattern(text) for text in self.entry.pattern.split(";") if text)
-
-    @cached_property
-    def roles(self) -> dict[str, Term]:
-        return {role: term(text) for role, text in self.entry.roles.items()}
-
-    @cached_property
-    def parts(self) -> dict[Node, Term]:
-        return {pattern(part): term(text) for part, text in self.entry.parts.items()}
-
-    @cached_property
-    def needs(self) -> tuple[Path, ...]:
-        return tuple(tuple(need.split(".")) for need in self.entry.needs)
 
     @cached_property
     def words(self) -> dict[str, tuple[Wording, ...]]:

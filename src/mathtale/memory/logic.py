@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path as FilePath
 
 from mathtale.algebra.tree import Node, Var
-from mathtale.memory.entries import Term, Worded, pattern, term
+from mathtale.memory.entries import Conditions, Patterned, Term, Worded, pattern, term
 from mathtale.memory.families import Clue, ClueEntry, Family, FamilyEntry
 from mathtale.memory.files import Entry, bad_memory
 from mathtale.memory.scenario import Phrases, Range
@@ -51,21 +51,12 @@ class SituationWords(Entry, frozen=True):
     topics: Phrases = ()
 
 
-class SituationEntry(Entry, frozen=True):
-    name: str
+class SituationEntry(Conditions, frozen=True, kw_only=True):
     result: str
-    pattern: str
-    roles: dict[str, str]
     en: SituationWords
-    cost: float = 1
     top: bool = False
     changes: str = ""
-    needs: Phrases = ()
-    limits: dict[str, Range] = {}
-    rising: Phrases = ()
-    not_one: Phrases = ()
     derived: Phrases = ()
-    parts: dict[str, str] = {}
     inner: bool = False
     closed: str = ""
     complete: bool = False
@@ -97,7 +88,7 @@ class Kind(Worded):
 
 
 @dataclass(eq=False)
-class Situation(Worded):
+class Situation(Patterned):
     entry: SituationEntry
 
     @cached_property
@@ -107,19 +98,6 @@ class Situation(Worded):
     @cached_property
     def result(self) -> Term:
         return term(self.entry.result)
-
-    @cached_property
-    def roles(self) -> dict[str, Term]:
-        return {role: term(text) for role, text in self.entry.roles.items()}
-
-    @cached_property
-    def parts(self) -> dict[Node, Term]:
-        """Values that the story implies and never says, which must be believable too."""
-        return {pattern(part): term(text) for part, text in self.entry.parts.items()}
-
-    @cached_property
-    def needs(self) -> tuple[Path, ...]:
-        return tuple(tuple(need.split(".")) for need in self.entry.needs)
 
     @cached_property
     def variables(self) -> tuple[str, ...]:

@@ -62,6 +62,8 @@ def _check_kind(kind: Kind, logic: Logic) -> None:
 
 def _check_situation(situation: Situation, logic: Logic) -> None:
     entry, roles = situation.entry, situation.roles
+    if not entry.pattern:
+        raise ValueError("a situation needs a pattern")
     if pattern_roles(situation.pattern) != set(roles):
         raise ValueError("the pattern and `roles` must name the same roles")
     named = {*entry.limits, *entry.rising, *entry.not_one, *entry.derived, *entry.changes.split()}
