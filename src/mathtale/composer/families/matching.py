@@ -5,6 +5,7 @@ order of terms and sides is of no account, and `m - 2n = 2*8 - 8` matches `x - d
 """
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import isclose, nan
@@ -28,7 +29,7 @@ _OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "^": operator.pow,
 }
 _POINTS = ((1.37, 2.11, 0.83), (2.71, 0.59, 1.93), (0.43, 3.29, 2.47))  # to compare what is no polynomial
-_MAX_POWER = 3
+_MAX_POWER, _MAX_TERMS = 3, 40
 
 
 class _Formula(NamedTuple):
@@ -95,10 +96,11 @@ def _formulas(equation: Node) -> tuple[Mapping[Monomial, _Formula], frozenset[Mo
     """Each term's coefficient, or else the value at a few points; and which unknowns stand how."""
     names = pattern_roles(equation)
     if (expanded := _expand(equation)) is not None:
-        formulas = {
-            m: _Formula(tuple(sorted(pattern_roles(n))), _compile(n, {})) for m, n in expanded.items()
-        }
-        return formulas, frozenset(expanded) - {()}
+        total: dict[Monomial, Node] = {}
+        for monomial, part in expanded:
+            total[monomial] = Op("+", total[monomial], part) if monomial in total else part
+        formulas = {m: _Formula(tuple(sorted(pattern_roles(n))), _compile(n, {})) for m, n in total.items()}
+        return formulas, frozenset(total) - {()}
     roles = tuple(sorted(names - set(UNKNOWNS)))
     at = [_compile(equation, dict(zip(UNKNOWNS, point, strict=True))) for point in _POINTS]
     is_exponential = any(isinstance(n, Op) and n.op == "^" and _has_unknown(n.right) for n in walk(equation))
@@ -110,13 +112,14 @@ def _has_unknown(node: Node) -> bool:
     return not pattern_roles(node).isdisjoint(UNKNOWNS)
 
 
-def _expand(node: Node) -> dict[Monomial, Node] | None:
-    """A polynomial in the unknowns, whose coefficients are left as expressions."""
+@lru_cache(maxsize=4096)
+def _expand(node: Node) -> tuple[tuple[Monomial, Node], ...] | None:
+    """A polynomial's terms, not yet collected, with their coefficients left as expressions."""
     if not _has_unknown(node):
-        return {(): node}
+        return (((), node),)
     match node:
         case Var(name):
-            return {(name,): number(1)}
+            return (((name,), number(1)),)
         case Unary("-" | "%" as op, inner):
             return _expand(Op("/", inner, number(-1 if op == "-" else 100)))
         case Op("^", base, Num(power)) if power in range(1, _MAX_POWER + 1):
@@ -126,14 +129,20 @@ def _expand(node: Node) -> dict[Monomial, Node] | None:
             if one is None or other is None or (op in "/:" and _has_unknown(right)):
                 return None
             if op in "+-=":
-                pairs = [*one.items(), *((m, n if op == "+" else Unary("-", n)) for m, n in other.items())]
-            else:
-                pairs = [(tuple(sorted(a + b)), Op(op, one[a], other[b])) for a in one for b in other]
-            total: dict[Monomial, Node] = {}
-            for monomial, part in pairs:
-                total[monomial] = Op("+", total[monomial], part) if monomial in total else part
-            return total if max(map(len, total)) <= _MAX_POWER else None
+                return (*one, *((m, n if op == "+" else Unary("-", n)) for m, n in other))
+            pairs = tuple((tuple(sorted(m + k)), Op(op, a, b)) for m, a in one for k, b in other)
+            return pairs if len(pairs) <= _MAX_TERMS and all(len(m) <= _MAX_POWER for m, _ in pairs) else None
     return None
+
+
+def reshaping(pattern: Node, roles: Roles, equation: Node) -> int:
+    """How many terms with an unknown differ before they are collected: `2x - 3x` is not told as `x - 2x`."""
+    sizes = {role: found.size for role, found in roles.items()}
+    one, other = (
+        Counter((m, round(abs(_compile(n, {})(sizes)), 9)) for m, n in _expand(node) or () if m)
+        for node in (pattern, equation)
+    )
+    return max((one - other).total(), (other - one).total())
 
 
 def _compile(node: Node, point: Sizes) -> Callable[[Sizes], float]:

@@ -184,7 +184,7 @@ def _labelled(answer: Answer, meaning: str) -> Answer:
     count, _, noun = answer.text.partition(" ")
     if label == noun:
         return answer
-    return replace(answer, text=f"{label}: {count if noun and label.startswith(noun) else answer.text}")
+    return replace(answer, text=f"{label}: {count if noun and noun in label else answer.text}")
 
 
 def _swapped(term: Term, swap: Mapping[str, str]) -> Term:

@@ -10,7 +10,7 @@ from math import inf
 from mathtale.algebra.tree import Node, Op, System, Var, number, rewrite, walk
 from mathtale.algebra.values import Solution, approximate, evaluate
 from mathtale.composer.families.lifting import Lifted, liftings
-from mathtale.composer.families.matching import Matcher, Roles
+from mathtale.composer.families.matching import Matcher, Roles, reshaping
 from mathtale.composer.families.numbers import SCALES, typed_values
 from mathtale.composer.families.plan import Fact, FamilyPlan, Request
 from mathtale.composer.plan import CUE_BONUS, Chart, spoken
@@ -20,7 +20,7 @@ from mathtale.memory.families import UNKNOWNS, Clue, Family
 
 _TRIES = 250_000
 _MAX_NODES, _MAX_PLANS, _PLANS_A_FAMILY, _CLUES_AN_EQUATION = 90, 40, 4, 3
-_LIFTED, _LEFT_OUT, _NAMED_BONUS = 0.4, 2.0, 0.6
+_LIFTED, _LEFT_OUT, _RESHAPED, _NAMED_BONUS = 0.4, 2.0, 1.2, 0.6
 _Names = dict[str, str]  # x, y and z to the request's unknowns
 
 
@@ -100,12 +100,13 @@ class _Planner:
     def _matched(
         self, clue: Clue, equations: Sequence[Node], names: _Names, swap: dict[str, str]
     ) -> Iterator[Fact]:
-        pairs = zip(clue.equations, equations, strict=True)
-        for found in product(*(self.matcher.matches(p, self._rename(e, names)) for p, e in pairs)):
+        pairs = [(p, self._rename(e, names)) for p, e in zip(clue.equations, equations, strict=True)]
+        for found in product(*(self.matcher.matches(p, e) for p, e in pairs)):
             roles: Roles = {role: value for each in found for role, value in each.items()}
             if all(roles[role].size == value.size for each in found for role, value in each.items()):
                 cost = self._cost(clue, roles)
                 if cost is not None:
+                    cost += _RESHAPED * sum(reshaping(p, roles, e) for p, e in pairs)
                     backward = list(names.values()) != self.names and bool(swap)
                     cost += 0.1 * backward + (clue.entry.cost if not isinstance(clue, Family) else 0)
                     yield Fact(cost, clue, roles, names, swap)
