@@ -149,3 +149,20 @@ def test_groups_belong_to_their_own_crowd(tmp_path):
         if noun in p.text and group in p.text
     }
     assert found == set(pairs)
+
+
+def test_a_question_fits_only_one_arrival():
+    assert not any(problem.structure == "join(join)" for problem in stories("11 + x + 16 = 44", "bus", n=20))
+
+
+def test_one_persons_bags_say_nothing_about_anothers():
+    for problem in stories("x*6 + 14*6 = 120", "apples", n=25):
+        if (
+            problem.structure == "put-together(equal-groups,equal-groups)"
+            and len(re.findall(r"\b6\b", problem.text)) == 1
+        ):
+            assert re.search(r"Each \w+ holds 6|There are 6", problem.text), problem.text
+
+
+def test_twice_as_many_is_said():
+    assert "twice as many" in texts("2*14", "apples", n=20)

@@ -249,9 +249,11 @@ class Caster:
             if told is None:
                 return None
             roles[role] = told
-        for role in wording.said:  # only now may later parts of the story refer to it
-            if not (roles[role].kind.entry.repeats or roles[role].earlier):
-                self.ledger[roles[role].kind.name, roles[role].args] = roles[role]
+        # Only now may later parts refer to these. "Mia has 3 bags of 8" says nothing about other bags.
+        for said in (roles[role] for role in wording.said):
+            is_anyones = bool(said.args) and said.args[0].sort in ("container", "thing")
+            if not (said.kind.entry.repeats or said.earlier or is_anyones):
+                self.ledger[said.kind.name, said.args] = said
         cost = blank.cost * (not situation.is_link) + option.own_cost + sum(q.cost for q in roles.values())
         roles = {role: roles[role] for role in situation.roles}
         return replace(blank, cost=cost, wording=wording, cast=dressed, situation=situation, roles=roles)

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from mathtale.composer.story import Story
 from mathtale.language.numbers import digits
+from mathtale.language.words import third_person
 
 _NUMBER = re.compile(r"\d(?:[\d,]*\d)?(?:\.\d+)?")
 
@@ -33,7 +34,28 @@ def defect(sentences: list[str], story: Story, foreign: Iterable[str]) -> str | 
         return "a sentence repeats"
     if text.count("?") != 1 or not text.endswith("?"):
         return "it does not end with its one question"
-    return _counting_defect(story) or _partition_defect(story) or _share_defect(story)
+    return (
+        _question_defect(text, story)
+        or _counting_defect(story)
+        or _partition_defect(story)
+        or _share_defect(story)
+    )
+
+
+def _question_defect(text: str, story: Story) -> str | None:
+    """A question about one event must not fit a second."""
+    questions = [(q.wording.question, q.cast) for q in story.root.walk() if q.wording]
+    slots = [
+        (slot.path[0], cast) for question, cast in questions for slot in question if not isinstance(slot, str)
+    ]
+    for event in (cast[variable] for variable, cast in slots if variable in cast):
+        alike = sum(entity.sort == event.sort for entity in story.entities)
+        is_bare = event.sort == "lose" and not event.word.tail
+        if (event.sort in ("arrive", "leave") and alike > 1) or (
+            is_bare and text.count(f" {third_person(event.word.verb)} ") > 1
+        ):
+            return "the question fits two events"
+    return None
 
 
 def _counting_defect(story: Story) -> str | None:

@@ -43,6 +43,13 @@ def _is_length(word: Word) -> bool:
     return bool(word.unit) and UNITS[word.unit].dimension == "length"
 
 
+def _number_of(word: Word) -> str:
+    """ "Amount of flour", but "number of hours of tennis"."""
+    if word.unit and UNITS[word.unit].dimension == "time":
+        return f"number of {_counted(word)}"
+    return f"{'amount' if _is_mass(word) else 'number'} of {_compared(word)}"
+
+
 def _how_many(word: Word, between: str = "") -> str:
     if _is_money(word):
         return f"how much {between.replace('fewer', 'less')}money"
@@ -62,7 +69,7 @@ WORD_FORMS: dict[str, Callable[[Word], str]] = {
     "as_many": lambda w: f"as {'much' if _is_mass(w) else 'many'} {_compared(w)}",
     "more": lambda w: f"more {_compared(w)}",
     "fewer": lambda w: f"{'less' if _is_mass(w) else 'fewer'} {_compared(w)}",
-    "number_of": lambda w: f"{'amount' if _is_mass(w) else 'number'} of {_compared(w)}",
+    "number_of": _number_of,
     "count": lambda w: "amount of money" if _is_money(w) else f"number of {_counted(w)}",
     "number": lambda w: "amount" if w.unit else "number",
     "them": lambda w: "it" if _is_mass(w) else "them",

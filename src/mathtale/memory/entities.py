@@ -123,7 +123,7 @@ class StageBuilder:
             "recipients": [self.entity("recipient", noun) for noun in scene.recipients],
             "things": [self.thing(thing) for thing in scene.things],
             "purchases": [self.entity("purchase", p.noun, price=p.price) for p in scene.purchases],
-            "tasks": [self.task(task) for task in scene.tasks],
+            "tasks": [self.task(task, is_driven=bool(scene.actor)) for task in scene.tasks],
             "crowds": [self.crowd(crowd) for crowd in scene.crowds],
             "shapes": [self.shape(shape) for shape in scene.shapes],
             "gauges": [self.gauge(gauge) for gauge in scene.gauges],
@@ -222,7 +222,7 @@ class StageBuilder:
         )
         return self.with_kinds(entity.flag(worth=thing.worth), thing.kinds, thing.worth)
 
-    def task(self, task: Task) -> Entity:
+    def task(self, task: Task, *, is_driven: bool) -> Entity:
         total = task.rate[0], task.rate[1] * task.span[1]
         entity = self.entity("task", task.noun, task.unit, rate=task.rate, span=task.span, total=total)
         entity.word = entity.word._replace(verb=self.text(task.verb), tail=self.text(task.tail))
@@ -245,7 +245,7 @@ class StageBuilder:
             local=not task.journey,
             teamwork=task.teamwork and task.job and per in _TIME,
             timed=per in _TIME,
-            planned=task.planned,
+            planned=task.planned and not (is_driven and task.journey),  # a train makes no plans
             hourly=per == "hour",
             long=task.unit in ("meter", "kilometer", "mile", "foot", "yard"),
         )
