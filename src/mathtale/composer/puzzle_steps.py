@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from mathtale.algebra.printing import decimal_places, show
-from mathtale.algebra.tree import Node, Num, Op, System, Unary, Var, is_constant, rewrite
+from mathtale.algebra.tree import Node, Num, Op, System, Unary, Var, is_constant, rewrite, walk
 from mathtale.algebra.values import Solution, evaluate, show_value
 from mathtale.composer.algebra_steps import algebra_steps
+from mathtale.composer.readings import typed_fraction
 from mathtale.language import english
 from mathtale.problem import Step
 
@@ -41,7 +42,10 @@ def _work_out(node: Node, steps: list[Step]) -> Node:
         if not isinstance(part, Op | Unary):
             return part
         value = evaluate(part)
-        result = _number(value) if isinstance(value, Fraction) else part
+        if part != node and typed_fraction(part) and abs(value) < 1:
+            return Num(value, "fraction")
+        has_fraction = any(getattr(inner, "notation", "") == "fraction" for inner in walk(part))
+        result = _number(value, has_fraction) if isinstance(value, Fraction) else part
         shown = show(result) if result is not part else show_value(value)
         if part == node or (result is not part and shown != show(part)):
             verb = (_VERBS if isinstance(part, Op) else _UNARY_VERBS)[part.op]
@@ -51,5 +55,6 @@ def _work_out(node: Node, steps: list[Step]) -> Node:
     return rewrite(node, settle)
 
 
-def _number(value: Fraction) -> Num:
-    return Num(value, "plain" if decimal_places(value) in range(5) else "fraction")
+def _number(value: Fraction, has_fraction: bool) -> Num:
+    is_decimal = value.denominator == 1 or (not has_fraction and decimal_places(value) in range(5))
+    return Num(value, "plain" if is_decimal else "fraction")

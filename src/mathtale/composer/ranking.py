@@ -10,6 +10,7 @@ from mathtale.memory.entities import Entity
 
 _SUBJECTS = ("thing", "task", "crowd", "shape", "purchase", "gauge")
 _STACKED = re.compile(r" for (?![\d$])[^,]* for (?![\d$])| (?!number|amount|price)\w+ of \w+s of (?!\d)")
+_TWO_LEADS = re.compile(r"[^,]+, (?:together|with|if|to save|after|of the|for|over|working)\b[^,]*, ")
 _RATIO = re.compile(r"(?<![:\d])(\d+):(\d+)(?![:\d])")
 _ABSTRACT = re.compile(r"\b(?:number|amount) (?:of|that)\b")
 _WORDS_FREE, _WORDS_A_NUMBER = 14, 8
@@ -36,6 +37,7 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     cost += 2.5 * sum(gcd(int(a), int(b)) > 1 for a, b in _RATIO.findall(" ".join(sentences)))
     nouns = [entity.word for entity in story.entities if entity.sort in ("thing", "purchase")]
     cost += 4 * any(f" of {a.plural}" in b.singular for a in nouns for b in nouns)  # pies and a tray of pies
+    cost += 1.5 * bool(_TWO_LEADS.match(sentences[0]))
     cost += max(len(_ABSTRACT.findall(" ".join(sentences))) - 2, 0)
     words = sum(len(sentence.split()) for sentence in sentences)
     told = len(numbers) + (story.revealed is not None)
@@ -52,6 +54,8 @@ def centrality(story: Story, likeness: Callable[[Entity], float]) -> float:
     """The topic should be what is counted, and not only where some visitors are counted."""
     subjects = [entity for entity in story.entities if entity.sort in _SUBJECTS]
     best = max(map(likeness, subjects), default=0)
+    if not subjects:  # money comes and goes, and nothing else
+        return -2.5 * (not story.unset)
     if best == 0:
         return -0.6 * any(entity.sort == "crowd" for entity in subjects)
     if best >= 1.5:
