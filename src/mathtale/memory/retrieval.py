@@ -140,7 +140,7 @@ class Retrieval:
     def _by_class(self, written: list[Candidate]) -> Iterator[Candidate]:
         lexicon = self.memory.lexicon
         cues = {lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics}
-        away = _AWAY * any(candidate.is_named for candidate in written)
+        away = _AWAY * any(c.is_named and c.covers >= 1 for c in written)
         for topic in self.topics:
             if topic.head in cues and topic.word_class in ("subject", "theme"):
                 continue  # nobody wants stickers about sales tax
