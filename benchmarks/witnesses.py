@@ -31,7 +31,7 @@ TEXTS_A_READER = 200
 # Random numbers seldom suit these.
 _HARD_TO_DRAW = {
     "along-a-wall": "x*(30 - x)/2 = 108",
-    "average-rate": "(12*3 + 34)/(3 + 4)",
+    "average-rate": "(12*3 + 76)/(3 + 4)",
     "days-of-packing": "240/(8*6)",
     "diameter": "47.1/3.14",
     "features": "x + y + z = 21; 2*x + 3*y + 4*z = 55; x = y + 7",
