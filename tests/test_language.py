@@ -7,6 +7,9 @@ from mathtale.language.numbers import Numeral, digits, dollars
 from mathtale.language.shortening import Shortener, short_name
 from mathtale.language.words import fix_articles, noun, participle, third_person
 
+CLASSES = {"ice cream": "food", "fairy tale": "show", "hot dog": "dish", "dog": "pet"}
+CLASSES |= dict.fromkeys(("car mechanic", "mechanic"), "occupation")
+
 
 @pytest.mark.parametrize(
     ("numeral", "text"),
@@ -78,11 +81,13 @@ def test_verb_forms(verb, does, done):
         ("owl", "snack bar", "snack bars"),
         ("sock", "pair of socks/pairs of socks", "pairs of socks"),
         ("temperature", "temperature of a sample/temperatures of a sample", "temperatures"),
+        ("owl", "car mechanic", "mechanics"),
+        ("owl", "hot dog", "hot dogs"),
         ("fidget toy", "fidget toy", "fidget toys"),
     ],
 )
 def test_a_second_mention_drops_only_what_can_be_spared(topic, phrase, short):
-    shortener = Shortener([noun(topic)], {"ice cream", "fairy tale"}.__contains__)
+    shortener = Shortener([noun(topic)], CLASSES.get)
     assert shortener.noun(noun(phrase)).plural == short
 
 

@@ -51,6 +51,8 @@ def test_a_common_situation_has_four_ways_to_be_told(name):
         ("rice", "rice", "food"),
         ("chocolate muffins", "chocolate muffins", "pastry"),
         ("solar power", "solar power", None),
+        ("building a snowman", "snowmen", None),
+        ("making jam", "jam", None),
         ("Aaliyah", "Aaliyah", "name"),
         ("Mr. Okafor", "Mr. Okafor", "name"),
         ("rose", "roses", "flower"),

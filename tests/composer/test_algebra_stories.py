@@ -159,3 +159,7 @@ def test_every_line_of_a_system_is_true(a, b, c, d, x, y):
         left, right = step.equation.replace("x", f"({x})").replace("y", f"({y})").split(" = ")
         assert value(left) == value(right), step
     assert [Fraction(step.equation[4:]) for step in problem.steps[-2:]] == [x, y]
+
+
+def test_the_angles_of_a_triangle_add_up():
+    assert "three-angles" not in structures("z = x + 14; x = y + 24; z = 1.4x", "angles, triangle")

@@ -24,8 +24,8 @@ from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
 _STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN, _STEPS_A_TELLING = 24_000, 2_500, 800, 40
 _DRAFTS = 12
-_STRETCH, _STRETCH_COST = 2.0, 2.5  # a size at the edge of belief is better than a lost topic
-_SCENES_ON_TOPIC, _SCENES_ANYWHERE = 36, 60
+_STRETCHES = {2.0: 2.5, 4.0: 6.0}  # and their costs: a size at the edge of belief beats a lost topic
+_SCENES_ON_TOPIC, _SCENES_ANYWHERE = 48, 60
 _MAX_OPERATORS = 16  # a longer story would be a list
 # Past these costs a story is so contrived that a puzzle serves better.
 _WORST, _WORST_AN_OPERATOR, _WORST_IN_ALGEBRA = 8, 1.2, 9
@@ -89,12 +89,14 @@ class Composer:
             is_enough = margin < (2 * NOISE if len(costs) >= _DRAFTS else -NOISE) or len(costs) >= 3 * _DRAFTS
             if steps < 0 or is_enough:
                 return
+            if candidate.covers and not costs and steps < _STEPS * self.effort / 3:
+                continue  # what is left goes to a story on any topic
             caster = Caster(
                 self.chart,
                 candidate.stage,
                 self.retrieval.interest,
                 rng,
-                _STRETCH if candidate.stretched else 1,
+                candidate.stretch,
             )
             allowance, found = _STEPS_A_SCENE, 0
             for plan in self._ranked_plans(candidate.stage, rng):
@@ -117,10 +119,9 @@ class Composer:
         scored = [(c.penalty + UNUSED * _missing(c.covers, count), c) for c in retrieval.candidates]
         if retrieval.names:  # a business has no part for a pupil
             scored = [(cost + NOISE * bool(c.scene.actor), c) for cost, c in scored]
-        wide = [
-            (cost + _STRETCH_COST, c.with_wider_ranges(_STRETCH_COST)) for cost, c in scored if not c.is_theme
-        ]
-        scored += wide
+        written = [pair for pair in scored if not pair[1].is_theme]
+        for stretch, extra in _STRETCHES.items():
+            scored += [(cost + extra, c.with_wider_ranges(stretch, extra)) for cost, c in written]
         scored.sort(key=lambda pair: pair[0] + NOISE * rng.random())
         cued = bool(self.chart.cued)
         elsewhere = UNUSED * _missing(float(cued), count) + (THEME / 2 if count else 0)

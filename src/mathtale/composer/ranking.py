@@ -11,6 +11,7 @@ from mathtale.memory.entities import Entity
 _SUBJECTS = ("thing", "task", "crowd", "shape", "purchase", "gauge")
 _STACKED = re.compile(r" for (?![\d$])[^,]* for (?![\d$])| (?!number|amount|price)\w+ of \w+s of (?!\d)")
 _TWO_LEADS = re.compile(r"[^,]+, (?:together|with|if|to save|after|of the|for|over|working)\b[^,]*, ")
+_LONG_PAIR = re.compile(r"\b(?=(\w{3,} \w{5,})\b)(?!the |many |more )")
 _RATIO = re.compile(r"(?<![:\d])(\d+):(\d+)(?![:\d])")
 _ABSTRACT = re.compile(r"\b(?:number|amount) (?:of|that)\b")
 _WORDS_FREE, _WORDS_A_NUMBER = 14, 8
@@ -37,11 +38,18 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     cost += 2.5 * sum(gcd(int(a), int(b)) > 1 for a, b in _RATIO.findall(" ".join(sentences)))
     nouns = [entity.word for entity in story.entities if entity.sort in ("thing", "purchase")]
     cost += 4 * any(f" of {a.plural}" in b.singular for a in nouns for b in nouns)  # pies and a tray of pies
+    openings = [tuple(sentence.split()[:3]) for sentence in sentences if "," in sentence[:16]]
+    cost += 2 * (len(openings) - len(set(openings))) + max(_most_repeated(sentences) - 3, 0)
     cost += 1.5 * bool(_TWO_LEADS.match(sentences[0]))
     cost += max(len(_ABSTRACT.findall(" ".join(sentences))) - 2, 0)
     words = sum(len(sentence.split()) for sentence in sentences)
     told = len(numbers) + (story.revealed is not None)
     return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
+
+
+def _most_repeated(sentences: list[str]) -> int:
+    """How often the commonest pair of long words stands."""
+    return max(Counter(_LONG_PAIR.findall(" ".join(sentences))).values(), default=0)
 
 
 def repetition(story: Story) -> float:

@@ -18,11 +18,15 @@ THERE = "there"
 @dataclass(frozen=True)
 class Shortener:
     topics: Sequence[Word]
-    is_term: Callable[[str], bool]  # whether the words name one thing, as "ice cream" does
+    class_of: Callable[[str], str | None]  # None unless the words name one thing, as "ice cream" does
 
     def noun(self, word: Word) -> Word:
-        if not word.singular or self.is_term(word.singular):
+        if not word.singular:
             return word
+        if word_class := self.class_of(word.singular):  # a car mechanic is a mechanic, but a hot dog no dog
+            head = head_only(word)
+            is_same = word.singular.endswith(head.singular) and self.class_of(head.singular) == word_class
+            return head if is_same and not word.mass else word
         forms = {form for topic in self.topics for form in (topic.singular, topic.plural)}
         pattern = "|".join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))) or _TOPIC
         topic = re.compile(rf"(?<![\w-])(?:{pattern})(?:-themed)?(?![\w'’-])", re.IGNORECASE)
@@ -37,7 +41,7 @@ class Shortener:
         if head == _TOPIC:
             head = found[modifiers.count(_TOPIC)]
         for word, after in pairwise(modifiers):  # "fairy tale ball" must keep its fairy
-            if word == _TOPIC and (after in ("of", "and") or self.is_term(f"{found[0]} {after}")):
+            if word == _TOPIC and (after in ("of", "and") or self.class_of(f"{found[0]} {after}")):
                 return text
         if not head[0].isupper():  # a title goes whole or stays whole
             titled = [i for i, modifier in enumerate(modifiers) if modifier[0].isupper()]

@@ -68,6 +68,10 @@ class Lexicon:
         word, word_class, plural = row.split("\t")
         return Word(word, word if plural == "-" else plural or add_s(word), mass=plural == "-"), word_class
 
+    def class_of(self, text: str) -> str | None:
+        known = self.look_up(text)
+        return known[1] if known else None
+
     def stems(self, text: str) -> str:
         """The words in a form in which singular and plural are equal, with a space around each."""
         return f" {' '.join(map(self._stem, re.findall(_WORD, fold(text))))} "

@@ -33,11 +33,11 @@ class Candidate:
     topics: tuple[Topic, ...] = ()  # those that fill a class scenario
     renamed: tuple[tuple[str, Word], ...] = ()
     is_named: bool = False  # a topic is the scenario's name, or in its list of topics
-    stretched: bool = False
+    stretch: float = 1  # how much wider than written its ranges are taken
 
-    def with_wider_ranges(self, penalty: float) -> "Candidate":
+    def with_wider_ranges(self, stretch: float, penalty: float) -> "Candidate":
         wider = copy(self)  # with its stage, if that is built
-        wider.penalty, wider.stretched = self.penalty + penalty, True
+        wider.penalty, wider.stretch = self.penalty + penalty, stretch
         return wider
 
     @property
@@ -59,9 +59,7 @@ class Retrieval:
         self.all_topics = topics
         self.names = [(t.word.singular, t.pronoun) for t in topics if t.word_class == "name"]
         self.topics = [topic for topic in topics if topic.word_class not in ("name", UNFIT)]
-        self.shortener = Shortener(
-            [topic.word for topic in self.topics], lambda words: memory.lexicon.look_up(words) is not None
-        )
+        self.shortener = Shortener([topic.word for topic in self.topics], memory.lexicon.class_of)
         self._likeness: dict[Entity, float] = {}
         self._interest: dict[Entity, float] = {}
 

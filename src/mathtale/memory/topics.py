@@ -11,6 +11,7 @@ from mathtale.memory.store import UNFIT, Memory
 
 _PREPOSITIONS = "for|at|in|on|of|to|with|from|about|by|under|near"
 _SMALL_WORDS = {*_PREPOSITIONS.split("|"), "the", "a", "an", "and", "my", "our"}
+_ACTIVITY = re.compile(r"(?i)\w*[aeiouy]\w*ing (?:(?:an?|the|my|our|your) )?(.+)")
 _TITLES = {"mr": "he", "mrs": "she", "ms": "she", "miss": "she", "dr": "any", "coach": "any", "mx": "any"}
 
 
@@ -53,6 +54,8 @@ def _topic(source: str, text: str, memory: Memory) -> Topic:
     lexicon = memory.lexicon
     if not lexicon.look_up(text):
         text = re.sub(r"^(?:the|an?|my|our) (?=\S)", "", text, flags=re.IGNORECASE)
+    if not lexicon.look_up(text) and (done_to := _ACTIVITY.fullmatch(text)) and lexicon.look_up(done_to[1]):
+        text = done_to[1]  # a story about making jam is a story about jam
     known = lexicon.look_up(text)
     if pronoun := _pronoun(text, known, memory):
         return _name(source, text, pronoun, lexicon)
