@@ -41,7 +41,7 @@ def strain(
     if said and value == _PI:
         cost += 5
     if said and entry.unit == "factor" and value.denominator > 5:  # nobody has 1 8/15 times as many
-        cost += 2
+        cost += 2 + 2 * (value.denominator > 10)
     cost += 1.5 * (entry.unit == "number" and value > 12)  # the terms of a ratio are small
     if value.denominator == 1 or (said and entry.unit in _ABSTRACT):
         return cost

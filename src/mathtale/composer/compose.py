@@ -28,7 +28,7 @@ _STRETCHES = {2.0: 2.5, 4.0: 6.0}  # and their costs: a size at the edge of beli
 _SCENES_ON_TOPIC, _SCENES_ANYWHERE = 48, 60
 _MAX_OPERATORS = 16  # a longer story would be a list
 # Past these costs a story is so contrived that a puzzle serves better.
-_WORST, _WORST_AN_OPERATOR, _WORST_IN_ALGEBRA = 8, 1.2, 9
+_WORST, _WORST_AN_OPERATOR, _WORST_IN_ALGEBRA = 8, 1.2, 7.5
 
 
 class _Attempt(NamedTuple):

@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import pairwise
 
 from mathtale.composer.story import Story
+from mathtale.language.english import SIZES
 from mathtale.language.numbers import digits
 from mathtale.language.words import third_person
 
@@ -34,12 +36,8 @@ def defect(sentences: list[str], story: Story, foreign: Iterable[str]) -> str | 
         return "a sentence repeats"
     if text.count("?") != 1 or not text.endswith("?"):
         return "it does not end with its one question"
-    return (
-        _question_defect(text, story)
-        or _counting_defect(story)
-        or _partition_defect(story)
-        or _share_defect(story)
-    )
+    checks = (_counting_defect, _partition_defect, _share_defect, _price_defect)
+    return _question_defect(text, story) or next(filter(None, (check(story) for check in checks)), None)
 
 
 def _question_defect(text: str, story: Story) -> str | None:
@@ -102,3 +100,11 @@ def _share_defect(story: Story) -> str | None:
         if whole.unit and not whole.unit.divisible and any(size.denominator > 1 for size in sizes.values()):
             return "a part splits a thing"
     return None
+
+
+def _price_defect(story: Story) -> str | None:
+    priced = (q for q in story.root.walk() if q.kind.entry.unit == "dollar" and len(q.args) == 1)
+    sized = sorted(
+        (SIZES[size], q.value) for q in priced if (size := q.args[0].word.singular.partition(" ")[0]) in SIZES
+    )
+    return "the smaller costs more" if any(a[1] > b[1] for a, b in pairwise(sized)) else None

@@ -35,6 +35,16 @@ class Mentions:
             return Word(THERE, THERE, mass=True)
         if self.said[key] > 1 and not entity.family:
             return self.short(entity)
+        head = head_only(entity.word) if key else entity.word
+        kinds = [
+            e.word.singular for e in self.entities if e.family == entity.key and e.word.singular in self.said
+        ]
+        if (
+            kinds
+            and all(kind.endswith(f" {head.singular}") for kind in kinds)
+            and key.endswith(head.singular)
+        ):
+            return head  # after green stars and blue stars, the question is about stars
         purpose = qualifier(key)  # of "napkins for the fair and balloons for the fair", one will do
         if purpose and any(other != key and other.endswith(purpose) for other in self.said):
             word = entity.word

@@ -33,7 +33,11 @@ def numeral(node: Node, *, portion: bool) -> tuple[Numeral, float] | None:
         top, bottom = map(int, fraction.typed.split("/"))
         is_unreduced = bottom > 12 and fraction.value.denominator < bottom
         cost = (
-            2.5 * (top > bottom) + (bottom > 12) + (bottom > 25) + 2 * is_unreduced + (0 if portion else 0.6)
+            2.5 * (top > bottom)
+            + (bottom > 12)
+            + 2 * (bottom > 25)
+            + 2 * is_unreduced
+            + (0 if portion else 0.6)
         )
         return fraction._replace(typed="") if is_unreduced or top > bottom else fraction, cost
     if isinstance(node, Num):

@@ -150,6 +150,7 @@ NUMBER_ONLY_FORMS = ("short", "bare", "times", "percent", "fraction", "square", 
 # Forms that depend on what has been said before; the narrator supplies them.
 STORY_FORMS = ("name", "him", "his", "all", "the", "pace")
 STORY_WORDS = ("then", "does", "is", "at_first", "what_part")
+SIZES = {"mini": 0, "small": 1, "child": 1, "medium": 2, "student": 2, "large": 3, "adult": 3, "jumbo": 4}
 COUNTS = ("no", "one", "two", "three", "four", "five", "six")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 CONNECTIVES = ("then", "later,", "after that,", "next,")

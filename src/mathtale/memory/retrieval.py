@@ -21,6 +21,7 @@ NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.
 _AWAY = 2.5  # for a class scenario, when a written one is named for a topic
 _OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
 _PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
+_READ_ABOUT = ("theme", "subject", "lesson")
 _PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
 
 
@@ -42,7 +43,8 @@ class Candidate:
 
     @property
     def is_theme(self) -> bool:
-        return bool(self.topics) and self.file.scenario.name == "theme"
+        name = self.file.scenario.name
+        return bool(self.topics) and (name == "theme" or name != self.topics[0].word_class)
 
     @cached_property
     def stage(self) -> Stage:
@@ -149,10 +151,12 @@ class Retrieval:
             own = self.memory.classes.get(topic.word_class)
             if own and own.scenario.themed and len(topic.word.singular.split()) <= 3:
                 ways.append(("theme", (topic,), THEME))
+            if own and own.scenario.name not in _READ_ABOUT:
+                ways.append(("subject", (topic,), THEME + 0.5))  # there are books about anything
             for name, topics, penalty in ways:
                 if topics[0] is topic and (file := self.memory.classes.get(name)):
                     for scene in file.scenario.scene:
-                        if name != topic.word_class and any(thing.unit for thing in scene.things):
+                        if name == "theme" != topic.word_class and any(thing.unit for thing in scene.things):
                             continue  # there is Spider-Man fabric, but no mall fabric
                         text = _scene_words(scene, lexicon)[1]
                         others = sum(_share(t, text) for t in self.topics if t not in topics)

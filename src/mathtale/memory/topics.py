@@ -11,7 +11,7 @@ from mathtale.memory.store import UNFIT, Memory
 
 _PREPOSITIONS = "for|at|in|on|of|to|with|from|about|by|under|near"
 _SMALL_WORDS = {*_PREPOSITIONS.split("|"), "the", "a", "an", "and", "my", "our"}
-_ACTIVITY = re.compile(r"(?i)\w*[aeiouy]\w*ing (?:(?:an?|the|my|our|your) )?(.+)")
+_ACTIVITY = re.compile(r"(?i)(\w*[aeiouy]\w*ing) (?:(?:an?|the|my|our|your) )?(.+)")
 _TITLES = {"mr": "he", "mrs": "she", "ms": "she", "miss": "she", "dr": "any", "coach": "any", "mx": "any"}
 
 
@@ -52,12 +52,20 @@ def _name(source: str, text: str, pronoun: str, lexicon: Lexicon) -> Topic:
 
 def _topic(source: str, text: str, memory: Memory) -> Topic:
     lexicon = memory.lexicon
+    typed = text
     if not lexicon.look_up(text):
         text = re.sub(r"^(?:the|an?|my|our) (?=\S)", "", text, flags=re.IGNORECASE)
-    if not lexicon.look_up(text) and (done_to := _ACTIVITY.fullmatch(text)) and lexicon.look_up(done_to[1]):
-        text = done_to[1]  # a story about making jam is a story about jam
+    if (
+        not lexicon.look_up(text)
+        and (done_to := _ACTIVITY.fullmatch(text))
+        and (known := lexicon.look_up(done_to[2]))
+    ):
+        turned = (
+            f"{known[0].singular} {done_to[1]}"  # mowing lawns is lawn mowing, and making jam is about jam
+        )
+        text = turned if lexicon.look_up(turned) else done_to[2]
     known = lexicon.look_up(text)
-    if pronoun := _pronoun(text, known, memory):
+    if text == typed and (pronoun := _pronoun(text, known, memory)):  # "the Maya" is no pupil
         return _name(source, text, pronoun, lexicon)
     stems = tuple(stem for stem in lexicon.stems(text).split() if stem not in _SMALL_WORDS)
     if known:
