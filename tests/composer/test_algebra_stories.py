@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from test_steps import value
 
 import mathtale
+from mathtale.algebra.limits import MAX_EQUATIONS
 
 REQUESTS = [row for row in sets.requests() if sets.scope(row["equation"]) == "out"]
 
@@ -163,3 +164,10 @@ def test_every_line_of_a_system_is_true(a, b, c, d, x, y):
 
 def test_the_angles_of_a_triangle_add_up():
     assert "three-angles" not in structures("z = x + 14; x = y + 24; z = 1.4x", "angles, triangle")
+
+
+def test_the_largest_system_allowed_has_steps():
+    equations = [f"{k}*x + y = {3 * k + 4}" for k in range(1, MAX_EQUATIONS + 1)]
+    (problem,) = mathtale.generate("; ".join(equations), seed=1)
+    assert problem.solution == {"x": "3", "y": "4"}
+    assert "The twelfth equation" in [step.text for step in problem.steps]

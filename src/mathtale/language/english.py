@@ -152,7 +152,10 @@ STORY_FORMS = ("name", "him", "his", "all", "the", "pace")
 STORY_WORDS = ("then", "does", "is", "at_first", "what_part")
 SIZES = {"mini": 0, "small": 1, "child": 1, "medium": 2, "student": 2, "large": 3, "adult": 3, "jumbo": 4}
 COUNTS = ("no", "one", "two", "three", "four", "five", "six")
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+ORDINALS = (  # as many as a system may have equations
+    *("first", "second", "third", "fourth", "fifth", "sixth"),
+    *("seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"),
+)
 CONNECTIVES = ("then", "later,", "after that,", "next,")
 INSTRUCTIONS = {
     "": "",
