@@ -133,6 +133,8 @@ class Narrator:
             return f"{his} remaining" if _has_shrunk(of) else f"all {his}"
         name, pronoun = self._name(actor, place, is_new)
         in_focus = self.current[-1:] == [actor] if self.current else set(self.previous) == {actor}
+        if form != "his" and len(set(self.current)) > 1:  # "If Amir gave 4 to Theo, he would have…"
+            in_focus = False
         word = english.PRONOUNS[pronoun].get(form) if in_focus else None
         if pronoun in ("it", "any") and not self.current and (form or self.pronoun_run > 1):
             word = None  # "it" could as well be the thing, and "their" needs its name nearby

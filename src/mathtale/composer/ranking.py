@@ -35,7 +35,7 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
         cost += 1.0 * any(entity.sort == "thing" and entity.divisible for entity in story.entities)
         cost += 0.4 * any(q.kind.entry.unit == "dollar" for q in quantities)
     cost += 2 * sum(bool(_STACKED.search(sentence)) for sentence in sentences)
-    cost += 2.5 * sum(gcd(int(a), int(b)) > 1 for a, b in _RATIO.findall(" ".join(sentences)))
+    cost += 4 * sum(gcd(int(a), int(b)) > 1 for a, b in _RATIO.findall(" ".join(sentences)))
     nouns = [entity.word for entity in story.entities if entity.sort in ("thing", "purchase")]
     cost += 4 * any(f" of {a.plural}" in b.singular for a in nouns for b in nouns)  # pies and a tray of pies
     openings = [tuple(sentence.split()[:3]) for sentence in sentences if "," in sentence[:16]]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from mathtale.language.units import UNITS
 from mathtale.language.words import Word
 
 _QUALIFIER = re.compile(r" (?:about|for|from|with|in|on|at|to|outside|inside|near|during|that) .*")
@@ -30,7 +31,7 @@ class Shortener:
         forms = {form for topic in self.topics for form in (topic.singular, topic.plural)}
         pattern = "|".join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))) or _TOPIC
         topic = re.compile(rf"(?<![\w-])(?:{pattern})(?:-themed)?(?![\w'’-])", re.IGNORECASE)
-        keeps_contents = word.singular.split()[0] in _PARTITIVES
+        keeps_contents = word.singular.split()[0] in (*_PARTITIVES, *UNITS)
         singular, plural = (self._cut(text, topic, keeps_contents) for text in (word.singular, word.plural))
         return word._replace(singular=singular, plural=plural)
 

@@ -18,7 +18,7 @@ from mathtale.memory.topics import Topic
 
 # Penalties, on the scale of the plans' costs.
 NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
-_AWAY = 2.5  # for a class scenario, when a written one is named for a topic
+_AWAY = 4.0  # for a class scenario, when a written one is named for a topic
 _OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
 _PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
 _READ_ABOUT = ("theme", "subject", "lesson")
@@ -123,7 +123,10 @@ class Retrieval:
             penalties, covers, renamed = [], 0.0, {}
             for topic in self.topics:
                 share = _share(topic, text)
-                if topic.head in nouns or topic.head in names:
+                if (whole := lexicon.stems(topic.word.singular)) != topic.head and whole in names:  # "taxi fares"
+                    penalties.append(NAMED)
+                    covers += max(share, 0.6)
+                elif topic.head in nouns or topic.head in names:
                     is_named = topic.head in names
                     penalties.append(NAMED if is_named else EXACT)
                     is_renamed = topic.head in nouns or topic.head == names[0]  # "vegan bakery" is a bakery
@@ -140,7 +143,7 @@ class Retrieval:
     def _by_class(self, written: list[Candidate]) -> Iterator[Candidate]:
         lexicon = self.memory.lexicon
         cues = {lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics}
-        away = _AWAY * any(c.is_named and c.covers >= 1 for c in written)
+        away = _AWAY * any(c.is_named for c in written)
         for topic in self.topics:
             if topic.head in cues and topic.word_class in ("subject", "theme"):
                 continue  # nobody wants stickers about sales tax

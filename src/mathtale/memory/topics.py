@@ -58,6 +58,7 @@ def _topic(source: str, text: str, memory: Memory) -> Topic:
     if (
         not lexicon.look_up(text)
         and (done_to := _ACTIVITY.fullmatch(text))
+        and not any(f'"{fold(text)}"' in file.text for file in memory.scenarios)
         and (known := lexicon.look_up(done_to[2]))
     ):
         turned = (

@@ -154,6 +154,8 @@ class _Planner:
         ]
         if not possible or (len(possible) > 1 and family.entry.root == "only"):
             return None
+        if family.entry.root == "greatest" and len(self.roots) == 1:  # a square has no longer side
+            return None
         if family.entry.root == "least" and any(root[names["x"]] == 0 for root in self.roots):
             return None
         choose = min if family.entry.root == "least" else max
