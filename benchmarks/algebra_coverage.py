@@ -17,12 +17,12 @@ import mathtale
 
 def attempt(equation: str, topics: tuple[str, ...] = ()) -> dict:
     """One request, with seed 1."""
-    outcome, start = sets.outcome(equation), time.perf_counter()
+    outcome, start = sets.outcome(equation), time.process_time()
     try:
         (problem,) = mathtale.generate(equation, topic=topics, seed=1)
     except mathtale.MathtaleError:
         return {"outcome": outcome, "told": "refusal", "seconds": 0}
-    return {"outcome": outcome, "told": told_as(problem, equation), "seconds": time.perf_counter() - start}
+    return {"outcome": outcome, "told": told_as(problem, equation), "seconds": time.process_time() - start}
 
 
 def told_as(problem: mathtale.Problem, equation: str) -> str:

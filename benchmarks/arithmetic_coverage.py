@@ -19,13 +19,13 @@ def attempt(equation: str, topics: tuple[str, ...] = ()) -> dict:
     if (scope := sets.scope(equation)) == "invalid":
         return {"scope": scope, "story": False, "seconds": 0}
     settings = Settings.checked(n=1, seed=1, model=MODEL, memory=None)
-    start = time.perf_counter()
+    start = time.process_time()
     job = Job(equation, topics, None, None, settings)
     (draft,) = job.drafts()
     return {
         "scope": scope,
         "story": draft.style == "story",
-        "seconds": time.perf_counter() - start,
+        "seconds": time.process_time() - start,
         "used": len(job.unused(draft)) < len(topics),
         "theme": draft.by_theme,
     }

@@ -1,5 +1,8 @@
 """The one exception that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class MathtaleError(ValueError):
     """Input that mathtale cannot use.
@@ -17,3 +20,13 @@ def quote(text: str, limit: int = 40) -> str:
     shown = "".join(c if c.isprintable() else " " for c in text[:limit])
     shown = shown.replace("<", "‹").replace(">", "›")
     return f'"{shown}{"…" if len(text) > limit else ""}"'
+
+
+@contextmanager
+def train_extra() -> Iterator[None]:
+    """Around code that imports what only the `train` extra installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        hint = "In mathtale's folder, run: pip install '.[train]'"
+        raise MathtaleError(f"Trained models need the package {error.name}. {hint}", "missing") from None

@@ -1,5 +1,6 @@
 """From a request to problems."""
 
+import os
 import re
 import secrets
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.printing import show_system
@@ -14,16 +16,21 @@ from mathtale.algebra.tree import Op, Slot, System, Unary
 from mathtale.algebra.values import show_value
 from mathtale.composer.draft import Draft
 from mathtale.composer.writer import Writer
-from mathtale.errors import MathtaleError, quote
+from mathtale.errors import MathtaleError, quote, train_extra
 from mathtale.memory.retrieval import Retrieval
 from mathtale.memory.store import Memory, load
 from mathtale.memory.topics import read_topics
+from mathtale.neural.methods import METHODS
 from mathtale.problem import Problem
+
+if TYPE_CHECKING:
+    from mathtale.learned import Learned
 
 MAX_PROBLEMS = 10_000
 MAX_TOPICS = 20
 MAX_TOPIC_LENGTH = 80
 MODEL = "composer"
+_LANGUAGES = {"en": r"en([-_]\w+)?|eng(lish)?", "zh": r"zh([-_]\w+)?|chinese|中文"}
 _TRIES = 25  # for a text that has not come before
 
 Words = str | Sequence[str] | None
@@ -36,19 +43,26 @@ def generate(
     n: int = 1,
     seed: int | None = None,
     lang: str | None = None,
-    model: str = MODEL,
+    model: str | PathLike[str] = MODEL,
     ask: Words = None,
     memory: str | PathLike[str] | None = None,
+    unchecked: bool = False,
+    explain: bool = False,
 ) -> list[Problem]:
     """Write `n` different word problems for an equation, or as many as there are if that is fewer.
 
     `topic` is a word, words separated by commas, or a list. The same `seed` gives the same problems; without
     one, a seed is drawn and recorded in each problem. `ask` names the unknowns to ask for, and `memory` a
-    folder of your own scenarios and wordings. Bad input raises MathtaleError.
+    folder of your own scenarios and wordings. `model` may be a folder made by `mathtale train`; its texts may
+    be wrong, so it needs `unchecked=True`, and with `explain` each problem says what the model retrieved.
+    Bad input raises MathtaleError.
     """
     if not isinstance(memory, str | PathLike | None):
         raise MathtaleError("memory must be the path of a folder.")
-    settings = Settings.checked(n=n, seed=seed, model=model, memory=None if memory is None else Path(memory))
+    folder = None if memory is None else Path(memory)
+    settings = Settings.checked(
+        n=n, seed=seed, model=model, memory=folder, unchecked=unchecked, explain=explain
+    )
     return list(Job(equation, topic, lang, ask, settings).problems())
 
 
@@ -59,16 +73,50 @@ class Settings:
     n: int
     seed: int
     memory: Memory
+    learned: "Learned | None" = None  # or else the composer writes
 
     @classmethod
-    def checked(cls, *, n: int, seed: int | None, model: str, memory: Path | None) -> "Settings":
+    def checked(
+        cls,
+        *,
+        n: int,
+        seed: int | None,
+        model: str | PathLike[str],
+        memory: Path | None,
+        unchecked: bool = False,
+        explain: bool = False,
+    ) -> "Settings":
         if not _is_whole(n) or not 1 <= n <= MAX_PROBLEMS:
             raise MathtaleError(f"n must be a whole number from 1 to {MAX_PROBLEMS:,}.", "limit")
         if seed is not None and not (_is_whole(seed) and abs(seed) < 2**64):
             raise MathtaleError("The seed must be a whole number of at most 64 bits.")
-        if model != MODEL:
-            raise MathtaleError(f'There is no model {quote(str(model))}. The one model is "{MODEL}".')
-        return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), load(memory))
+        if model == MODEL and explain:
+            raise MathtaleError("--explain shows what a trained model retrieved. Give one with --model DIR.")
+        learned = None if model == MODEL else _learned(model, memory, unchecked, explain)
+        return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), load(memory), learned)
+
+    @property
+    def lang(self) -> str:
+        return self.learned.lang if self.learned else "en"
+
+
+def _learned(model: str | PathLike[str], memory: Path | None, unchecked: bool, explain: bool) -> "Learned":
+    if not isinstance(model, str | PathLike) or not model or not os.path.isdir(model):  # noqa: PTH112
+        raise MathtaleError(
+            f'There is no model {quote(str(model))}. Use "{MODEL}", or a folder made by train.'
+        )
+    if isinstance(model, str) and model in METHODS:  # these names are kept for models that ship
+        raise MathtaleError(f"There is no model {quote(model)} built in. For the folder, write {model}/.")
+    if not unchecked:
+        raise MathtaleError(
+            "A trained model's problems often do not match the equation. Add --unchecked to see them."
+        )
+    if memory:
+        raise MathtaleError("A memory folder is for the composer, not for a trained model.")
+    with train_extra():
+        from mathtale.learned import Learned
+
+        return Learned(Path(model), explain)
 
 
 class Job:
@@ -78,7 +126,7 @@ class Job:
         if not isinstance(equation, str):
             raise MathtaleError('The equation must be text, such as "3*8+5".')
         self.settings = settings
-        self.lang = language(lang)
+        self.lang = language(lang, settings.lang)
         self.topics = topic_words(topic)
         self.system = parse(equation)
         if not any(isinstance(node, Op | Unary) for node in self.system.nodes()):
@@ -86,7 +134,12 @@ class Job:
             cause = f"{quote(equation)} is a lone {what}, with nothing to work out."
             raise MathtaleError(f"{cause} Write an equation such as 3*8+5.", "empty")
         self.retrieval = Retrieval(read_topics(self.topics, settings.memory), settings.memory)
-        self.writer = Writer(self.system, self.retrieval, _asked(ask, self.system))
+        asked, learned = _asked(ask, self.system), settings.learned
+        self.writer = (
+            learned.writer(self.system, self.topics, asked)
+            if learned
+            else Writer(self.system, self.retrieval, asked)
+        )
 
     @property
     def reading(self) -> str:
@@ -117,25 +170,27 @@ class Job:
                 topic=list(self.topics),
                 topic_unused=self.unused(draft),
                 lang=self.lang,
-                model=MODEL,
+                model=self.settings.learned.method if self.settings.learned else MODEL,
                 style=draft.style,
                 structure=draft.structure,
                 assurance="constructed" if draft.witnessed else "unchecked",
+                retrieved=draft.retrieved,
             )
 
     def unused(self, draft: Draft) -> list[str]:
+        if self.lang == "zh":
+            return [topic for topic in self.topics if topic not in draft.text]
         text = " ".join([draft.text, *draft.subjects])
         shares = zip(self.retrieval.all_topics, self.retrieval.coverage(text), strict=True)
         used = {topic.source for topic, share in shares if share > 0.5}
         return [topic for topic in self.topics if topic not in used]
 
 
-def language(lang: str | None) -> str:
-    if lang is None or (
-        isinstance(lang, str) and re.fullmatch(r"(?i)\s*(en([-_]\w+)?|eng(lish)?|)\s*", lang)
-    ):
-        return "en"
-    raise MathtaleError(f'The language {quote(str(lang))} is not available. Use "en".', "language")
+def language(lang: str | None, written: str) -> str:
+    """`written` is the language that the writer knows."""
+    if lang is None or (isinstance(lang, str) and re.fullmatch(rf"(?i)\s*({_LANGUAGES[written]}|)\s*", lang)):
+        return written
+    raise MathtaleError(f'The language {quote(str(lang))} is not available. Use "{written}".', "language")
 
 
 def topic_words(topic: Words) -> list[str]:

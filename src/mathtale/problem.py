@@ -24,6 +24,15 @@ class Step:
     equation: str
 
 
+@dataclass(frozen=True)
+class Retrieved:
+    """An item that a learned writer took from one of its memories."""
+
+    memory: str
+    text: str
+    score: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     """A word problem with its key. docs/usage.md describes each field."""
@@ -43,6 +52,7 @@ class Problem:
     style: str
     structure: str
     assurance: str
+    retrieved: list[Retrieved] | None = None
 
     @property
     def answer(self) -> str:
@@ -51,4 +61,7 @@ class Problem:
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `--format jsonl` prints."""
-        return {"schema": SCHEMA, "version": __version__, **asdict(self)}
+        record = {"schema": SCHEMA, "version": __version__, **asdict(self)}
+        if self.retrieved is None:
+            del record["retrieved"]
+        return record

@@ -1,9 +1,11 @@
 """Rows from a JSONL, CSV or spreadsheet file, as people really save them."""
 
 import csv
+import gzip
 import io
 import json
 import re
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +21,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 _NO_SEPARATOR = "\x1f"
 _TITLE_ROWS = 50
 _FENCE = re.compile(r"^```\w*[ \t]*(?=\r?$)", re.MULTILINE)  # around text copied from a chat
+_NEXT_OBJECT = re.compile(r"^\}\s*\{(?=\r?$)", re.MULTILINE)
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 Column = Callable[[str], str | None]  # from a heading, folded, to the column's name
@@ -32,42 +35,55 @@ class Row(NamedTuple):
     separator: str = ""  # of a CSV file
 
 
-def read_rows(path: Path, column: Column, required: str) -> Iterator[Row]:
+def read_rows(path: Path, column: Column, required: str, hint: str = "") -> Iterator[Row]:
     """The rows that are not empty. The header is the first row that has the `required` column."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise _bad_file(path, f"{error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise MathtaleError(f"{path}: the file is too large: the limit is {MAX_BYTES // 10**6} MB.", "limit")
+    data = read_bytes(path)
 
     def name(heading: object) -> str | None:
-        return column(" ".join(re.findall(r"[^\W_]+", str(heading).casefold())))
+        return column(fold_heading(heading))
 
     if data.startswith(_WORKBOOKS):
         tables, separator = _sheets(path, data), ""
     else:
-        decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-        if decoded is None:
-            raise _bad_file(path, "this is not a JSONL, CSV or XLSX file.")
-        text = _FENCE.sub("", str(decoded).lstrip("\ufeff"))
+        text = _FENCE.sub("", decode(path, data))
         if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or _JSON_START.match(text):
             return _json_rows(text, name)
         separator = _separator(text, name, required)
         tables = [("line", _csv_table(path, text, separator))]
     headed = [(place, table) for place, table in tables if _header(table, name, required) is not None]
     if not any(table for _, table in tables):
-        raise _bad_file(path, "the file is empty.")
+        raise bad_file(path, "the file is empty.")
     if not headed:
-        raise _bad_file(path, f'no column is headed "{required}".')
+        raise bad_file(path, f'no column is headed "{required}".{hint}')
     return (row for place, table in headed for row in _table_rows(place, table, name, required, separator))
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            data: bytes = file.read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise bad_file(path, f"{getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > MAX_BYTES:
+        raise MathtaleError(f"{path}: the file is too large: the limit is {MAX_BYTES // 10**6} MB.", "limit")
+    return data
+
+
+def decode(path: Path, data: bytes) -> str:
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    if decoded is None:
+        raise bad_file(path, "this is not a JSONL, CSV or XLSX file.")
+    return str(decoded).lstrip("\ufeff")
+
+
+def fold_heading(heading: object) -> str:
+    return " ".join(re.findall(r"[^\W_]+", str(heading).casefold()))
 
 
 Table = list[tuple[int, Sequence[Any]]]  # rows that are not empty, with their numbers
 
 
-def _bad_file(path: Path, cause: str) -> MathtaleError:
+def bad_file(path: Path, cause: str) -> MathtaleError:
     return MathtaleError(f"{path}: {cause}", "bad-file")
 
 
@@ -85,7 +101,7 @@ def _sheets(path: Path, data: bytes) -> list[tuple[str, Table]]:
             if sheet.height
         ]
     except CalamineError as error:
-        raise _bad_file(path, f"the workbook cannot be opened ({error}).") from None
+        raise bad_file(path, f"the workbook cannot be opened ({error}).") from None
 
 
 def _separator(text: str, name: Column, required: str) -> str:
@@ -105,7 +121,7 @@ def _csv_table(path: Path, text: str, separator: str) -> Table:
     table = _filled((reader.line_num, cells) for cells in reader)
     if text.count('"') % 2 and table and "\n" in table[-1][1][-1].strip():
         opened = table[-2][0] + 1 if len(table) > 1 else 1
-        raise _bad_file(path, f"a quotation mark on line {opened} or just after it is never closed.")
+        raise bad_file(path, f"a quotation mark on line {opened} or just after it is never closed.")
     return table
 
 
@@ -137,9 +153,9 @@ def _table_rows(place: str, table: Table, name: Column, required: str, separator
 
 
 def _json_rows(text: str, name: Column) -> Iterator[Row]:
-    """One object a line, or one JSON list of objects."""
+    """One object a line, one JSON list of objects, or indented objects that follow each other."""
     try:
-        whole = json.loads(text)
+        whole = json.loads(f"[{_NEXT_OBJECT.sub('},{', text)}]" if _NEXT_OBJECT.search(text) else text)
     except (ValueError, RecursionError):
         pass
     else:

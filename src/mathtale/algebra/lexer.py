@@ -59,9 +59,9 @@ def tokenize(text: str, *, plain: bool = False) -> list[Token]:
 
 def _operand(kind: str, word: str) -> Node | None:
     if kind == "number":
-        return _number(word)
+        return read_number(word)
     if kind in ("mixed", "fraction"):
-        *whole, top, bottom = (_number(part).value for part in re.findall("[0-9]+", word))
+        *whole, top, bottom = (read_number(part).value for part in re.findall("[0-9]+", word))
         if not whole or not bottom:
             return Op("/", number(top), number(bottom))
         if top >= bottom:
@@ -76,7 +76,7 @@ def _operand(kind: str, word: str) -> Node | None:
     return BLANK if word == "?" else None
 
 
-def _number(word: str) -> Num:
+def read_number(word: str) -> Num:
     digits, _, exponent = word.replace(",", "").lower().partition("e")
     whole, _, part = digits.partition(".")
     if len(exponent) > 4 or max(len(whole), len(part)) + abs(int(exponent or 0)) > MAX_DIGITS:

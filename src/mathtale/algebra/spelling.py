@@ -23,7 +23,7 @@ _SMALL = (
     " sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
+NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
     word: 20 + 10 * n for n, word in enumerate(_TENS.split())
 }
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9}
@@ -162,7 +162,7 @@ def _amounts_in_words(text: str) -> str:
 
 
 def _number_word(match: re.Match[str]) -> str:
-    values = [_NUMBER_WORDS.get(word) for word in re.split("[- ]", match[0].lower())]
+    values = [NUMBER_WORDS.get(word) for word in re.split("[- ]", match[0].lower())]
     if len(values) == 2 and values[0] and not (values[1] and values[1] < 10):
         return f"{values[0]}{match[0][len(match[1]) :]}"
     return match[0] if None in values else str(sum(filter(None, values)))

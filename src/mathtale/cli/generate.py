@@ -38,16 +38,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", type=str.lower, choices=("text", "jsonl"), help="jsonl prints one record a line")
     add("--from", dest="file", type=Path, help="JSONL, CSV or XLSX with columns id, equation, topic, lang")
     add("--ask", action="append", metavar="NAME", help="an unknown to ask for (default: all)")
-    add("--lang", help="the language of the problems: en")
-    add("--model", default=MODEL, help=f"the writer: {MODEL}")
+    add("--lang", help="the language of the problems: en, or a trained model's own")
+    add("--model", default=MODEL, help=f"the writer: {MODEL} (the default), or a folder made by train")
+    add("--unchecked", action="store_true", help="accept a trained model's text, which may be wrong")
+    add("--explain", action="store_true", help="show what a trained model retrieved for each problem")
     add("--memory", type=Path, metavar="DIR", help="a folder of your own scenarios, words and situations")
 
 
 def run(args: argparse.Namespace) -> int:
     if (args.equation is None) == (args.file is None):
         raise MathtaleError('Give either an equation, such as "3*8+5", or --from FILE.')
-    settings = Settings.checked(n=args.n, seed=args.seed, model=args.model, memory=args.memory)
-    lang, topics = language(args.lang), topic_words(args.topic)
+    settings = Settings.checked(
+        n=args.n,
+        seed=args.seed,
+        model=args.model,
+        memory=args.memory,
+        unchecked=args.unchecked,
+        explain=args.explain,
+    )
+    lang, topics = language(args.lang, settings.lang), topic_words(args.topic)
     output = Records() if args.format == "jsonl" else Text()
     tally = _Tally()
     for request in read_requests(args.file) if args.file else [Request(None, equation=args.equation)]:

@@ -8,36 +8,47 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mathtale.cli import generate
+from mathtale.cli import evaluate, generate, train
 from mathtale.cli.output import notice
 from mathtale.errors import MathtaleError
 from mathtale.version import __version__
 
-_FLAG = re.compile(r"-h|-n=?\d*|--(?:[a-z].*)?", re.DOTALL)
+_FLAG = re.compile(r"-[ho]|-n=?\d*|--(?:[a-z].*)?", re.DOTALL)
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        hint = "Put the equation in quotes, or see" if re.match("unrecognized [^-]*$", message) else "See"
-        raise MathtaleError(f"{message[:200]}. {hint} mathtale generate --help.")
+        raise MathtaleError(f"{message[:300]}. See {self.prog} --help.")
 
 
 def _parser() -> argparse.ArgumentParser:
     description = "An equation and a topic in, a math word problem out, with its answer and steps."
     parser = _Parser(prog="mathtale", description=description, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"mathtale {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    command = commands.add_parser(
-        "generate",
-        help=generate.SUMMARY,
-        description=f"{generate.SUMMARY.capitalize()}.",
-        epilog=generate.EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-    generate.add_arguments(command)
-    command.set_defaults(run=generate.run)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in {"generate": generate, "train": train, "evaluate": evaluate}.items():
+        command = commands.add_parser(
+            name,
+            help=module.SUMMARY,
+            description=f"{module.SUMMARY.capitalize()}.",
+            epilog=module.EPILOG,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
     return parser
+
+
+def _parsed(words: list[str]) -> argparse.Namespace:
+    args, strange = _parser().parse_known_args(words)
+    if strange:
+        is_split = args.command == "generate" and not any(word.startswith("-") for word in strange)
+        hint = "Put the equation in quotes, or see" if is_split else "See"
+        raise MathtaleError(
+            f"unrecognized arguments: {' '.join(strange)[:200]}. {hint} mathtale {args.command} --help."
+        )
+    return args
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -47,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     typed = sys.argv[1:] if argv is None else argv
     words = [f" {word}" if word.startswith("-") and not _FLAG.fullmatch(word) else word for word in typed]
     try:
-        args = _parser().parse_args(words)
+        args = _parsed(words)
         status: int = args.run(args)
         sys.stdout.flush()
     except MathtaleError as error:

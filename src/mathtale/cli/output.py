@@ -8,7 +8,10 @@ from typing import Any
 
 from mathtale.cli.requests import Request
 from mathtale.errors import MathtaleError
+from mathtale.generator import MODEL
 from mathtale.problem import Problem
+
+_FREE_TEXT = "the answer is the equation's, and the text may not match it"
 
 
 def printable(text: object) -> str:
@@ -51,7 +54,11 @@ class Text:
         if problem.style == "puzzle":
             lines.append("(A number puzzle: no story was found for this equation.)")
         if problem.assurance == "unchecked":
-            lines.append("(Unchecked: it uses words from your memory folder.)")
+            cause = "it uses words from your memory folder" if problem.model == MODEL else _FREE_TEXT
+            lines.append(f"(Unchecked: {cause}.)")
+        lines += [
+            f"Retrieved {r.memory} ({r.score:.2f}): {printable(r.text)}" for r in problem.retrieved or ()
+        ]
         print(textwrap.indent("\n".join(lines), indent), end="\n\n")
 
     def error(self, request: Request, error: MathtaleError) -> None:

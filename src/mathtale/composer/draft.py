@@ -9,7 +9,7 @@ from mathtale.algebra.values import Solution
 from mathtale.composer.cast import Caster
 from mathtale.composer.narrator import Narrator
 from mathtale.composer.story import Story
-from mathtale.problem import Answer, Step
+from mathtale.problem import Answer, Retrieved, Step
 
 
 class Key(NamedTuple):
@@ -49,3 +49,4 @@ class Draft:
     subjects: tuple[str, ...] = ()  # topics that it is about, whether or not the text names them
     by_theme: bool = False
     cost: float = 0  # lower is more natural
+    retrieved: list[Retrieved] | None = None

@@ -123,7 +123,9 @@ class Retrieval:
             penalties, covers, renamed = [], 0.0, {}
             for topic in self.topics:
                 share = _share(topic, text)
-                if (whole := lexicon.stems(topic.word.singular)) != topic.head and whole in names:  # "taxi fares"
+                if (
+                    whole := lexicon.stems(topic.word.singular)
+                ) != topic.head and whole in names:  # "taxi fares"
                     penalties.append(NAMED)
                     covers += max(share, 0.6)
                 elif topic.head in nouns or topic.head in names:

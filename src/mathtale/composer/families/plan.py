@@ -181,7 +181,7 @@ class FamilyPlan:
 def _labelled(answer: Answer, meaning: str) -> Answer:
     """One of several answers says which it is: "36 unicorns", or "tickets sold at full price: 60"."""
     label = re.sub("^the (?:(?:number|amount) of )?", "", meaning)
-    count, _, noun = answer.text.partition(" ")
+    count, noun, *_ = *re.split(r" (?!\d)", answer.text, maxsplit=1), ""  # 2 1/2 is one number
     if label == noun:
         return answer
     return replace(answer, text=f"{label}: {count if noun and noun in label else answer.text}")

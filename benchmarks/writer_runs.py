@@ -1,0 +1,65 @@
+"""The runs behind the learned writers' tables, and the published figures that they stand beside."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+RESULTS = Path(__file__).with_name("results")
+BANKS = {"MAWPS": "mawps", "Math23K": "math23k", "Dolphin18K": "dolphin18k/Dolphin18k.json"}
+TOPIC_WORDS = (1, 3, 5, 10)
+
+
+class Run(NamedTuple):
+    bank: str
+    name: str
+    method: str
+    changes: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.bank.lower()}/{self.name}"
+
+    @property
+    def result(self) -> Path:
+        return RESULTS / f"{self.key}.json"
+
+
+def _plain(bank: str, methods: str, *changes: str) -> list[Run]:
+    return [Run(bank, method, method, changes) for method in methods.split()]
+
+
+def with_topic_words(method: str, count: int) -> Run:
+    name = method if count == TOPIC_WORDS[-1] else f"{method}-{count}-topic-words"
+    return Run("Dolphin18K", name, method, (f"topic_words={count}",))
+
+
+_MAGNETS = "magnet-equation magnet-topic magnet"
+TABLE = [
+    *_plain("MAWPS", f"lookup composer rnn rnn-glove transformer gpt gpt-ft mcpcc {_MAGNETS} smr dmr"),
+    *_plain("Math23K", "lookup rnn transformer smr dmr"),
+    Run("Math23K", "dmr-no-memory", "dmr", ("memories=0",)),
+    *_plain("Dolphin18K", f"lookup {_MAGNETS} smr dmr", "topic_words=10"),
+]
+RUNS = TABLE + [with_topic_words(method, count) for method in ("smr", "dmr") for count in TOPIC_WORDS[:-1]]
+SOLVERS = {bank: Run(bank, "solver", "solver") for bank in ("MAWPS", "Math23K")}
+
+# BLEU-4, METEOR, ROUGE-L and ACC-eq, from Qin et al. (2024).
+PUBLISHED = {
+    "mawps/rnn": ".153 .175 .362 .472",
+    "mawps/rnn-glove": ".592 .412 .705 .585",
+    "mawps/transformer": ".544 .387 .663 .588",
+    "mawps/gpt": ".368 .294 .538 .532",
+    "mawps/gpt-ft": ".504 .391 .664 .512",
+    "mawps/mcpcc": ".596 .427 .715 .557",
+    "mawps/smr": ".618 .557 .741 .590",
+    "mawps/dmr": ".655 .610 .778 .618",
+    "math23k/rnn": ".196 .234 .444 .390",
+    "math23k/transformer": ".301 .294 .524 .509",
+    "math23k/smr": ".330 .333 .545 .511",
+    "math23k/dmr": ".399 .377 .637 .544",
+    "dolphin18k/magnet-equation": ".050 .135 .296",
+    "dolphin18k/lookup": ".120 .168 .361",
+    "dolphin18k/magnet-topic": ".123 .239 .422",
+    "dolphin18k/magnet": ".125 .248 .436",
+    "dolphin18k/smr": ".158 .312 .407",
+    "dolphin18k/dmr": ".238 .367 .496",
+}

@@ -1,0 +1,1 @@
+"""Banks of problems to train on and to score against."""

@@ -1,0 +1,1 @@
+"""Scoring writers against a bank. It needs the `train` extra."""

@@ -1,0 +1,36 @@
+"""A written problem, ready to be scored."""
+
+from typing import NamedTuple
+
+from mathtale.algebra.tree import Node, Num, Slot
+from mathtale.banks.example import Example
+from mathtale.banks.masking import mask_text
+from mathtale.banks.numerals import numerals, plain_numbers
+from mathtale.banks.tokens import fold, is_slot, tokenize
+
+
+class Output(NamedTuple):
+    tokens: tuple[str, ...]  # with its numbers masked
+    told: tuple[Node, ...]  # its numbers in reading order, each the reference's slot if it can be
+
+    @classmethod
+    def of_tokens(cls, tokens: tuple[str, ...]) -> "Output":
+        return cls(tokens, tuple(Slot(token) for token in tokens if is_slot(token)))
+
+    @classmethod
+    def of_text(cls, text: str, example: Example) -> "Output":
+        """A text may have slots, or the reference's own numbers."""
+        if any(map(is_slot, tokens := tokenize(text))):
+            return cls.of_tokens(tuple(map(fold, tokens)))
+        words, found = mask_text(text)
+        given = sorted(numbers_of(example).items(), key=lambda pair: pair[0].name not in example.slots)
+        told: list[Node] = []
+        for numeral in found:
+            slots = [slot for slot, number in given if number.value == getattr(numeral.node, "value", None)]
+            told.append(next((s for s in slots if s not in told), slots[0]) if slots else numeral.node)
+        return cls(tuple(map(fold, words)), tuple(told))
+
+
+def numbers_of(example: Example) -> dict[Slot, Num]:
+    found = (next(numerals(plain_numbers(number)), None) for number in example.numbers)
+    return {Slot(f"N{i}"): n.node for i, n in enumerate(found) if n and isinstance(n.node, Num)}

@@ -1,0 +1,98 @@
+"""What can be scored: a model folder, the composer, or a file of texts."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from mathtale.algebra.printing import show_system
+from mathtale.algebra.tree import Slot
+from mathtale.banks.example import Example
+from mathtale.banks.postfix import system_of
+from mathtale.errors import MathtaleError, quote
+from mathtale.evaluation.outputs import Output, numbers_of
+from mathtale.generator import MODEL, generate
+from mathtale.neural.folder import load_writer
+from mathtale.neural.model import Decoding, write_all
+from mathtale.neural.settings import Settings
+from mathtale.tables import bad_file, decode, read_bytes, read_rows
+
+
+class Scored:
+    name: str
+    lang: str | None = None
+    bank: str | None = None  # the fingerprint of the one that it was trained on
+    examples: Sequence[Example] | None = None
+    topic_words = Settings().topic_words
+
+    def outputs(self, examples: Sequence[Example]) -> list[Output]:
+        raise NotImplementedError
+
+
+def open_writer(name: str) -> Scored:
+    if name == MODEL:
+        return _Composer()
+    if not name or not Path(name).exists():
+        raise MathtaleError(f'There is no {quote(name)} to score. Give a model folder, "{MODEL}" or a file.')
+    return _Folder(Path(name)) if Path(name).is_dir() else _File(Path(name))
+
+
+def equation_text(example: Example) -> str:
+    """As a user would type it, with the reference's numbers."""
+    system, numbers = system_of(example.equation), numbers_of(example)
+    assert system
+    return show_system(system.map(lambda node: numbers.get(node, node) if isinstance(node, Slot) else node))
+
+
+class _Folder(Scored):
+    def __init__(self, folder: Path) -> None:
+        card, self.model = load_writer(folder)
+        self.name = f"{card.method}|beam {card.settings.beam}"
+        self.lang, self.bank, self.examples = card.lang, card.bank, self.model.examples
+        self.topic_words = card.settings.topic_words
+
+    def outputs(self, examples: Sequence[Example]) -> list[Output]:
+        inputs = [Example(example.equation, example.topics) for example in examples]
+        return list(map(Output.of_tokens, write_all(self.model, inputs, Decoding(self.model.settings.beam))))
+
+
+class _Composer(Scored):
+    name, lang = MODEL, "en"
+
+    def outputs(self, examples: Sequence[Example]) -> list[Output]:
+        return [self._output(example) for example in examples]
+
+    def _output(self, example: Example) -> Output:
+        try:
+            (problem,) = generate(equation_text(example), topic=example.topics, seed=1)
+        except MathtaleError:
+            return Output((), ())
+        return Output.of_text(problem.text, example)
+
+
+class _File(Scored):
+    """A text on each line, or a table with a column "text"."""
+
+    name = "file"
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if path.suffix.lower() in (".jsonl", ".json", ".csv", ".tsv", ".xlsx"):
+            rows = list(
+                read_rows(path, lambda h: "text" if re.fullmatch("text|output|problem", h) else None, "text")
+            )
+            if broken := next((row for row in rows if row.problem or row.extra), None):
+                raise bad_file(path, f"{broken.place} is {broken.problem or 'wider than the header.'}")
+            self.texts = [str(row.cells.get("text", [""])[0]) for row in rows]
+        else:
+            self.texts = decode(path, read_bytes(path)).strip().splitlines()
+        if not any(self.texts):
+            raise bad_file(path, 'it holds no texts. Give one on each line, or in a column "text".')
+
+    def outputs(self, examples: Sequence[Example]) -> list[Output]:
+        texts = self.texts if len(self.texts) == len(examples) else list(filter(str.strip, self.texts))
+        if len(texts) != len(examples):
+            counts = f"it has {len(texts):,} texts, and there are {len(examples):,} problems to score"
+            raise bad_file(
+                self.path, f"{counts}. Give one for each, in the bank's order, or choose another --split."
+            )
+        return [Output.of_text(text, example) for text, example in zip(texts, examples, strict=True)]

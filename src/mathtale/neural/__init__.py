@@ -1,0 +1,1 @@
+"""The learned writers. They need the `train` extra."""

@@ -1,0 +1,1 @@
+"""Training the learned writers. It needs the `train` extra."""

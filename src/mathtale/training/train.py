@@ -1,0 +1,102 @@
+"""From a method and a bank to a model folder."""
+
+from pathlib import Path
+
+import msgspec
+import torch
+
+from mathtale.banks.example import Bank
+from mathtale.errors import MathtaleError
+from mathtale.neural import folder as files
+from mathtale.neural.disentangling import disentangle
+from mathtale.neural.methods import model_class
+from mathtale.neural.model import Model
+from mathtale.neural.network import Network
+from mathtale.neural.recurrent import Recurrent
+from mathtale.neural.settings import Settings
+from mathtale.neural.vocabulary import Vocabulary
+from mathtale.training.checkpoint import CHECKPOINT, Point
+from mathtale.training.curves import curves
+from mathtale.training.loop import Trainer, accelerator
+from mathtale.training.vectors import read_vectors, set_vectors
+
+MIN_PROBLEMS = 2
+
+
+class History(msgspec.Struct):
+    """Written last: a folder that has it is finished."""
+
+    parameters: int
+    seconds: float
+    points: list[Point]
+
+
+def train(method: str, bank: Bank, settings: Settings, folder: Path, vectors: Path | None = None) -> History:
+    """Goes on from the folder's checkpoint if it has one, and does nothing if it is finished."""
+    if len(bank.train) < MIN_PROBLEMS or not bank.valid:
+        count = len(bank.train) + len(bank.valid) + len(bank.test)
+        raise MathtaleError(
+            f"The bank has too few different problems to train and validate on: {count}.", "bad-file"
+        )
+    table = read_vectors(vectors, Vocabulary(bank.train).ids) if vectors else {}
+    settings = msgspec.structs.replace(
+        settings, embedding=max([settings.embedding, *map(len, table.values())])
+    )
+    card = files.Card(files.FORMAT, method, bank.lang, bank.fingerprint, settings)
+    _check_folder(folder, card)
+    if (folder / files.HISTORY).exists():
+        return files.read_json(folder / files.HISTORY, History)
+    examples, valid = bank.train, bank.valid
+    if method == "dmr":
+        split = disentangle([*examples, *valid], bank.lang)
+        examples, valid = split[: len(examples)], split[len(examples) :]
+    torch.manual_seed(settings.seed)
+    model = model_class(method)(settings, examples)
+    model.fetch()
+    if table and isinstance(model, Recurrent):
+        set_vectors(model, table)
+    device = accelerator()
+    try:
+        device.wait_for_everyone()
+        if device.is_main_process:
+            _start(folder, card, model)
+        device.wait_for_everyone()
+        progress = Trainer(model, valid, folder, device).run()
+        history = History(
+            sum(p.numel() for p in model.parameters()), round(progress.seconds, 1), progress.points
+        )
+        if device.is_main_process:
+            _finish(folder, history)
+    except OSError as error:
+        raise files.bad_folder(folder, f"it cannot be written ({error.strerror}).") from None
+    device.end_training()
+    return history
+
+
+def _check_folder(folder: Path, card: files.Card) -> None:
+    if not (folder / files.CARD).exists():
+        if folder.is_file() or (folder.is_dir() and any(p.suffix != files.PARTIAL for p in folder.iterdir())):
+            raise files.bad_folder(folder, "it is not an empty folder. Give a new one.")
+        return
+    old, new = (msgspec.to_builtins(each) for each in (files.read_card(folder), card))
+    old, new = (each | each.pop("settings") for each in (old, new))
+    if changed := [name for name in new if old[name] != new[name]]:
+        what = "another bank" if changed[0] in ("lang", "bank") else f"{changed[0]} = {old[changed[0]]}"
+        raise files.bad_folder(folder, f"it holds a run with {what}. Give a new folder.")
+
+
+def _start(folder: Path, card: files.Card, model: Model) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    files.write_json(folder / files.CARD, card)
+    files.write_json(folder / files.EXAMPLES, model.examples, indent=-1)
+    if isinstance(model, Network):
+        files.write_json(folder / files.WORDS, model.vocabulary.tokens, indent=-1)
+    model.describe(folder)
+
+
+def _finish(folder: Path, history: History) -> None:
+    if history.points:
+        files.write_whole(folder / "curves.png", curves(history.points))
+    files.write_json(folder / files.HISTORY, history)
+    for leftover in (folder / CHECKPOINT, *folder.glob(f"*{files.PARTIAL}")):
+        leftover.unlink(missing_ok=True)
