@@ -14,7 +14,7 @@ from mathtale.composer.families.planner import family_plans
 from mathtale.composer.inspection import defect
 from mathtale.composer.narrator import Name, Narrator
 from mathtale.composer.plan import Chart
-from mathtale.composer.ranking import centrality, clumsiness, repetition, signature, staleness
+from mathtale.composer.ranking import centrality, clumsiness, repetition, signature, staleness, timelessness
 from mathtale.composer.story import Story
 from mathtale.composer.tell import tell
 from mathtale.composer.tiling import tilings
@@ -158,9 +158,8 @@ class Composer:
         cost = story.root.cost + clumsiness(story, sentences)
         if cost > self.worst:
             return None
-        cost += (
-            repetition(story) + candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
-        )
+        cost += repetition(story) + timelessness(story)
+        cost += candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
         return _Attempt(cost, plan, story, sentences, narrator, candidate)
 
     def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:

@@ -58,6 +58,14 @@ def repetition(story: Story) -> float:
     return 3 * (len(numbers) - len(set(numbers)))
 
 
+def timelessness(story: Story) -> float:
+    """A task's large total needs the time that it took: nobody just walks 432 dogs."""
+    quantities = [(q.unit, q.value) for q in story.root.walk() if q.unit]
+    if any(unit.sort == "period" for unit, _ in quantities):
+        return 0
+    return 2.5 * any(unit.sort == "task" and value > 4 * unit.ranges["rate"][1] for unit, value in quantities)
+
+
 def centrality(story: Story, likeness: Callable[[Entity], float]) -> float:
     """The topic should be what is counted, and not only where some visitors are counted."""
     subjects = [entity for entity in story.entities if entity.sort in _SUBJECTS]
