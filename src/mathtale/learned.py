@@ -10,7 +10,7 @@ import torch
 from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import System
 from mathtale.banks.example import Example
-from mathtale.banks.tokens import capitals, detokenize
+from mathtale.banks.tokens import capitals, detokenize, is_slot
 from mathtale.composer.draft import Draft
 from mathtale.composer.placeholders import fill
 from mathtale.composer.puzzle import puzzle
@@ -50,6 +50,7 @@ class LearnedWriter:
         sampler = None if is_first else torch.Generator().manual_seed(rng.getrandbits(63))
         (tokens,) = write_all(model, [example], Decoding(model.settings.beam, sampler, is_strict=True))
         forms = {topic.lower(): topic for topic in topics if not topic.islower()}
+        forms |= {slot: str(rng.randint(2, 20)) for slot in filter(is_slot, tokens)}  # one that is not used
         forms |= {slot: digits(Numeral(n.value, n.notation)) for slot, n in numbers.items()}
         return replace(
             puzzle(system, solutions, self.ask, "", rng),  # for its bare key

@@ -28,6 +28,7 @@ from mathtale.banks.tokens import capitals, detokenize, tokenize
         ("from -5 up 8", "-5+8", "from - N0 up N1", "N0 neg N1 +"),
         ("has number1 and number0", "number0-number1", "has N0 and N1", "N1 N0 -"),
         ("sum 9, gap 3", "m+n=9; m-n=3", "sum N0 , gap N1", "x y + N0 = x y - N1 ="),
+        ("Zoe\u0308 has 7 and 2", "7+2", "Zoë has N0 and N1", "N0 N1 +"),
         ("7 left 12", "x-7=12", "N0 left N1", "x N0 - N1 ="),
         ("运来３车，卖(1/4)", "x=3*(1-(1/4))", "运 来 N0 车 ， 卖 N1", "N0 1 N1 - *"),
         ("长2(1/2)米宽4米", "x=2(1/2)*4", "长 N0 米 宽 N1 米", "N0 N1 *"),

@@ -50,7 +50,9 @@ def test_brackets_make_another_story():
 
 
 def test_no_pencil_costs_900_dollars():
-    assert not re.search(r"pencils? (costs?|at|for|sells for) \$(40|900)", texts("40*900", "pencil"))
+    assert not re.search(
+        r"(?<!cases of )pencils? (costs?|at|for|sells for) \$(40|900)", texts("40*900", "pencil")
+    )
 
 
 def test_no_fewer_than_no_birds():

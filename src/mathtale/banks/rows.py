@@ -67,7 +67,7 @@ def _answer(row: Row) -> str:
     )
     if chosen := re.search(rf"\b{re.escape(str(letter))} \) ([^,]*)", str(options)):  # MathQA
         return chosen[1]
-    return f"{answer:f}" if isinstance(answer, float) else str(answer)
+    return f"{answer:.10f}".rstrip("0").rstrip(".") if isinstance(answer, float) else str(answer)
 
 
 def _check_answer(system: System, answer: str) -> None:

@@ -1,6 +1,7 @@
 """Text to tokens and back. English is cut into words, and Chinese into characters."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -11,7 +12,8 @@ _ENDS = (".", "?", "!")
 
 
 def tokenize(text: str) -> list[str]:
-    return _TOKEN.findall("".join(c if c.isprintable() else " " for c in text).replace("’", "'"))
+    text = unicodedata.normalize("NFC", text).replace("’", "'")
+    return _TOKEN.findall("".join(c if c.isprintable() else " " for c in text))
 
 
 def is_slot(token: str) -> bool:

@@ -126,12 +126,13 @@ class Composer:
         cued = bool(self.chart.cued)
         elsewhere = UNUSED * _missing(float(cued), count) + (THEME / 2 if count else 0)
         yield from (pair for pair in scored[:_SCENES_ON_TOPIC] if pair[0] <= elsewhere)
-        scenarios = retrieval.memory.scenarios
         for i in range(_SCENES_ANYWHERE):
             if i == 12:
                 yield from (pair for pair in scored[:_SCENES_ON_TOPIC] if pair[0] > elsewhere)
-            file = rng.choice(scenarios)
-            yield elsewhere, Candidate(file, rng.choice(file.scenario.scene), THEME / 2 if count else 0)
+            yield (
+                elsewhere,
+                retrieval.anywhere(rng, THEME / 2 if count else 0, for_cues=i < 12 and i % 2 == 0),
+            )
 
     def _ranked_plans(self, stage: Stage, rng: Random) -> list[Plan]:
         """Cheap plans first, and those about what the topics name."""

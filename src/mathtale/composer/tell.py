@@ -35,6 +35,8 @@ def tell(
         return [finish(sentence) for sentence in sentences]
     text = " ".join(sentences)
     actor = next((entity for entity in narrator.seen if entity.sort == "actor"), None)
+    if not actor and any(gain(f"{opening} {text}") > gain(text) for opening in stage.openings):
+        actor = stage.sources["actors"][0]  # only the opening says whose prices these are
     frames = [*stage.settings, *(stage.openings if actor else ())]
     frame = max(frames, key=lambda frame: gain(f"{frame} {text}") + rng.random() / 10, default="")
     adds_topic = gain(f"{frame} {text}") > gain(text)

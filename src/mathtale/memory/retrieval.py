@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from random import Random
 
 from mathtale.language.shortening import Shortener
 from mathtale.language.words import Word, noun
@@ -73,6 +74,20 @@ class Retrieval:
         situations: list[Situation | Clue] = [*logic.situations, *logic.families, *logic.clues]
         return [s for s in situations if any(stems(cue).strip() in cues for cue in s.entry.en.topics)]
 
+    @cached_property
+    def _cues(self) -> set[str]:
+        return {
+            self.memory.lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics
+        }
+
+    def anywhere(self, rng: Random, penalty: float, *, for_cues: bool) -> Candidate:
+        """Any scene. `for_cues` prefers one that has what the cued situations are about, such as a triangle."""
+        cues = [cue.strip() for cue in sorted(self._cues)] * for_cues
+        files = [file for file in self.memory.scenarios if any(f'"{cue}"' in file.text for cue in cues)]
+        file = rng.choice(files or self.memory.scenarios)
+        scenes = [scene for scene in file.scenario.scene if any(shape.form in cues for shape in scene.shapes)]
+        return Candidate(file, rng.choice(scenes or file.scenario.scene), penalty)
+
     def coverage(self, text: str) -> list[float]:
         """For each topic, the share of its words that the text holds."""
         stems = self.memory.lexicon.stems(text) if self.all_topics else ""
@@ -105,6 +120,8 @@ class Retrieval:
     @cached_property
     def candidates(self) -> list[Candidate]:
         written = [candidate for file in self.memory.scenarios for candidate in self._written(file)]
+        if any(c.is_named and not c.renamed for c in written):  # "shoveling snow" is no kind of snow
+            written = [c for c in written if c.is_named or not c.renamed]
         return written + list(self._by_class(written))
 
     def _written(self, file: ScenarioFile) -> Iterator[Candidate]:
@@ -135,7 +152,7 @@ class Retrieval:
                     if is_renamed and share < 1 and topic.head.split() != list(topic.stems):
                         renamed[nouns.get(topic.head, scenario.name)], share = topic.word, 1
                     covers += max(share, 0.6)
-                elif share > 0.5:
+                elif share > 0.5 and topic.head not in self._cues:  # a wide-angle lens teaches no angles
                     penalties.append(MENTIONED)
                     covers += share
             if penalties:
@@ -144,10 +161,9 @@ class Retrieval:
 
     def _by_class(self, written: list[Candidate]) -> Iterator[Candidate]:
         lexicon = self.memory.lexicon
-        cues = {lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics}
         away = _AWAY * any(c.is_named for c in written)
         for topic in self.topics:
-            if topic.head in cues and topic.word_class in ("subject", "theme"):
+            if topic.head in self._cues and topic.word_class in ("subject", "theme"):
                 continue  # nobody wants stickers about sales tax
             alike = tuple(t for t in self.topics if t.word_class == topic.word_class)
             ways = [(topic.word_class, alike, CLASS)]

@@ -17,6 +17,7 @@ from mathtale.neural.recurrent import Solver
 from mathtale.neural.settings import Settings
 
 _IGNORED = -100
+_NO_CODE = {"trust_remote_code": False}
 _PARTS = "pretrained"  # in the model's folder: the base model's configuration and tokenizer
 
 
@@ -30,7 +31,10 @@ class TunedGpt(Model):
     def fetch(self) -> None:
         name = self.settings.pretrained
         try:
-            self._adopt(transformers.AutoModelForCausalLM.from_pretrained(name, use_safetensors=True), name)
+            self._adopt(
+                transformers.AutoModelForCausalLM.from_pretrained(name, use_safetensors=True, **_NO_CODE),
+                name,
+            )
         except (OSError, ValueError) as error:
             cause = str(error).splitlines()[0]
             raise MathtaleError(
@@ -42,12 +46,12 @@ class TunedGpt(Model):
         self.tokenizer.save_pretrained(folder / _PARTS)
 
     def attach(self, folder: Path) -> None:
-        config = transformers.AutoConfig.from_pretrained(folder / _PARTS, local_files_only=True)
-        self._adopt(transformers.AutoModelForCausalLM.from_config(config), str(folder / _PARTS))
+        config = transformers.AutoConfig.from_pretrained(folder / _PARTS, local_files_only=True, **_NO_CODE)
+        self._adopt(transformers.AutoModelForCausalLM.from_config(config, **_NO_CODE), str(folder / _PARTS))
 
     def _adopt(self, gpt: Any, tokenizer: str) -> None:
         self.gpt = gpt
-        self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(tokenizer)
+        self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(tokenizer, **_NO_CODE)
         self.end: int = self.tokenizer.eos_token_id
         self.longest = min(max(len(self._text(e)) for e in self.examples[:2000]), gpt.config.n_positions // 2)
 

@@ -181,10 +181,11 @@ class FamilyPlan:
 def _labelled(answer: Answer, meaning: str) -> Answer:
     """One of several answers says which it is: "36 unicorns", or "tickets sold at full price: 60"."""
     label = re.sub("^the (?:(?:number|amount) of )?", "", meaning)
-    count, noun, *_ = *re.split(r" (?!\d)", answer.text, maxsplit=1), ""  # 2 1/2 is one number
+    text = re.sub(r" per \w+$", "", answer.text) if " each " in label else answer.text
+    count, noun, *_ = *re.split(r" (?!\d)", text, maxsplit=1), ""  # 2 1/2 is one number
     if label == noun:
         return answer
-    return replace(answer, text=f"{label}: {count if noun and noun in label else answer.text}")
+    return replace(answer, text=f"{label}: {count if noun and noun in label else text}")
 
 
 def _swapped(term: Term, swap: Mapping[str, str]) -> Term:
