@@ -213,7 +213,7 @@ def _saying(use: _Use, caster: Caster) -> float:
 
 
 def _has_two_values(quantities: list[Quantity]) -> bool:
-    single = {(q.kind.name, q.args, q.value) for q in quantities if not q.kind.entry.repeats}
+    single = {(q.kind.name, q.args, q.value) for q in quantities if q.args and not q.kind.entry.repeats}
     return len({(kind, args) for kind, args, _ in single}) < len(single)
 
 
