@@ -14,6 +14,7 @@ _TWO_LEADS = re.compile(r"[^,]+, (?:together|with|if|to save|after|of the|for|ov
 _LONG_PAIR = re.compile(r"\b(?=(\w{3,} \w{5,})\b)(?!the |many |more )")
 _RATIO = re.compile(r"(?<![:\d])(\d+):(\d+)(?![:\d])")
 _ABSTRACT = re.compile(r"\b(?:number|amount) (?:of|that)\b")
+_READ_ALOUD = re.compile(r"^The (?:number|amount)\b.* is .* the (?:number|amount)\b")
 _WORDS_FREE, _WORDS_A_NUMBER = 14, 8
 
 
@@ -42,9 +43,20 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     cost += 2 * (len(openings) - len(set(openings))) + max(_most_repeated(sentences) - 3, 0)
     cost += 1.5 * bool(_TWO_LEADS.match(sentences[0]))
     cost += max(len(_ABSTRACT.findall(" ".join(sentences))) - 2, 0)
+    cost += 1.5 * sum(bool(_READ_ALOUD.search(sentence)) for sentence in sentences)
+    cost += 3 * _has_unnamed_kinds(story)
     words = sum(len(sentence.split()) for sentence in sentences)
     told = len(numbers) + (story.revealed is not None)
     return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
+
+
+def _has_unnamed_kinds(story: Story) -> bool:
+    """After 10 blue and 4 gold cranes, "5% are gold" sounds like a contradiction."""
+    kinds = {entity for entity in story.entities if entity.family and entity.sort in ("thing", "crowd")}
+    quantities = list(story.root.walk())
+    parts = {e for q in quantities if q.kind.entry.unit == "portion" and q.kind.entry.part_of for e in q.args}
+    is_complete = any(q.situation and q.situation.entry.complete for q in quantities)
+    return bool(kinds & parts) and bool(kinds - parts) and not is_complete
 
 
 def _most_repeated(sentences: list[str]) -> int:

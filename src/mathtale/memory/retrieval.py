@@ -22,7 +22,6 @@ NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.
 _AWAY = 4.0  # for a class scenario, when a written one is named for a topic
 _OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
 _PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
-_READ_ABOUT = ("theme", "subject", "lesson")
 _PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
 
 
@@ -172,8 +171,8 @@ class Retrieval:
             own = self.memory.classes.get(topic.word_class)
             if own and own.scenario.themed and len(topic.word.singular.split()) <= 3:
                 ways.append(("theme", (topic,), THEME))
-            if own and own.scenario.name not in _READ_ABOUT:
-                ways.append(("subject", (topic,), THEME + 0.5))  # there are books about anything
+            if away:  # beside a scenario of its own, a topic is never a mere label
+                ways = [way for way in ways if way[0] not in ("theme", "subject")]
             for name, topics, penalty in ways:
                 if topics[0] is topic and (file := self.memory.classes.get(name)):
                     for scene in file.scenario.scene:
