@@ -64,6 +64,16 @@ def test_no_example_retrieves_itself_or_its_duplicate(method, tiny, toys):
             assert {model.memory[i].tokens for i in places} == {e.tokens for e in examples} - {example.tokens}
 
 
+def test_near_duplicates_can_be_hidden_in_training_only(tiny, toys):
+    stranger = Example(toys[0].equation, ("bees",), ("N0", "bees", "meet", "N1", "more"))
+    alike = [toys[0], *(e for e in toys[1:20] if sum(map(str.__ne__, e.tokens, toys[0].tokens)) <= 2)]
+    model = built("smr", tiny(memories=1, hide_near=0.999), [*alike, stranger])
+    found = [
+        model.train(mode).retrieve(model.batch(toys[:1]))["problem"].places.item() for mode in (True, False)
+    ]
+    assert len(alike) > 1 and [model.memory[place] == stranger for place in found] == [True, False]
+
+
 def test_the_index_follows_the_weights_only_when_refreshed(tiny, toys):
     model = built("smr", tiny(), toys).eval()
     retriever = model.retrievers["problem"]

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 import torch
@@ -287,3 +288,11 @@ def test_vectors_start_the_embeddings_and_a_bad_line_is_named(trained, tmp_path)
     assert (
         "line 2 is not a word and 3 numbers" in trained("rnn-glove", "--vectors", path, name="other")[0].err
     )
+
+
+@pytest.mark.parametrize(("equation", "verb"), [("9+4", "gets"), ("9-4", "loses")])
+def test_a_folder_of_format_1_still_writes_what_it_learned(equation, verb):
+    """The folder holds a DMR that learned the toy task. It is never made anew."""
+    folder = Path(__file__).parents[1] / "stored" / "model-format-1"
+    (problem,) = mathtale.generate(equation, topic="owls, eve", model=folder, unchecked=True)
+    assert problem.text == f"Eve has 9 owls and {verb} 4. How many owls?"

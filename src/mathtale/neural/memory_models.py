@@ -5,6 +5,7 @@ words and added to them, and its logic is retrieved by the equation and copied f
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from mathtale.banks.example import Example
+from mathtale.banks.similarity import groups
 from mathtale.neural.copying import CopyAttention
 from mathtale.neural.layers import (
     Dropout,
@@ -29,6 +31,8 @@ from mathtale.neural.retriever import Retriever
 from mathtale.neural.settings import Settings
 from mathtale.neural.vocabulary import BLANK, BREAK, END, PAD, START, trimmed
 from mathtale.problem import Retrieved
+
+_LAST_RESORT = 1e4
 
 
 class Found(NamedTuple):
@@ -66,18 +70,29 @@ class MemoryModel(Network):
         )
         self.decoder, self.copying = TransformerDecoder(settings), CopyAttention(settings)
 
+    @cached_property
+    def near(self) -> dict[int, list[int]]:
+        alike = ([self.places[text] for text in group] for group in groups(list(self.places)))
+        return {place: group for group in alike for place in group}
+
     def item(self, example: Example, memory: str) -> list[int]:
         raise NotImplementedError
 
     def retrieve(self, batch: Batch) -> dict[str, Found]:
         raise NotImplementedError
 
-    def best(self, scores: Tensor, batch: Batch) -> Tensor:
-        """In training an example never finds itself."""
-        scores = scores.detach().clone()
-        if self.training:
-            scores[range(len(scores)), [self.places[example.tokens] for example in batch.examples]] = -inf
-        return scores.topk(self.count).indices
+    def barred(self, batch: Batch) -> Tensor:
+        """To add to the scores. In training an example never finds itself, and at times no near-duplicate."""
+        bars = torch.zeros(len(batch.examples), len(self.memory))
+        for row, example in zip(bars, batch.examples if self.training else (), strict=False):
+            place = self.places[example.tokens]
+            if self.settings.hide_near and torch.rand(()) < self.settings.hide_near:
+                row[self.near[place]] = -_LAST_RESORT
+            row[place] = -inf
+        return bars.to(self.device)
+
+    def best(self, scores: Tensor, barred: Tensor) -> Tensor:
+        return (scores.detach() + barred).topk(self.count).indices
 
     def paces(self, phase: str) -> list[tuple[list[nn.Parameter], float]]:
         """At the writer's rate, a retriever forgets its pre-training and outruns its index."""
@@ -155,7 +170,7 @@ class Smr(MemoryModel):
     def retrieve(self, batch: Batch) -> dict[str, Found]:
         retriever = self.retrievers["problem"]
         query = retriever.query(batch)
-        places = self.best(retriever.scores(query), batch)
+        places = self.best(retriever.scores(query), self.barred(batch))
         return {"problem": Found(places, retriever.relevance(query, places))}
 
 
@@ -173,11 +188,11 @@ class Dmr(MemoryModel):
     def retrieve(self, batch: Batch) -> dict[str, Found]:
         scenario, logic = self.retrievers["scenario"], self.retrievers["logic"]
         topics, equation = scenario.query(batch), logic.query(batch)
-        by_topics = scenario.scores(topics)
-        settings = self.best(by_topics, batch)
+        by_topics, barred = scenario.scores(topics), self.barred(batch)
+        settings = self.best(by_topics, barred)
         # Hundreds of items suit a common equation equally well. Their scenarios decide among them.
         lean = self.settings.scenario_weight * by_topics
-        frames = self.best(logic.scores(equation) + lean, batch)
+        frames = self.best(logic.scores(equation) + lean, barred)
         return {
             "scenario": Found(settings, scenario.relevance(topics, settings)),
             "logic": Found(frames, logic.relevance(equation, frames) + lean.gather(1, frames)),

@@ -42,6 +42,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     copy_topics: bool = True
     follow: Few = 4
     scenario_weight: Weight = 1.0
+    hide_near: Share = 0.0
 
     epochs: Count = 30
     steps: Count = 6000
