@@ -64,6 +64,10 @@ def test_articles(text):
         ("put together", "puts together", "put together"),
         ("do", "does", "done"),
         ("play", "plays", "played"),
+        ("let out", "lets out", "let out"),
+        ("leave", "leaves", "left"),
+        ("freeze", "freezes", "frozen"),
+        ("transfer", "transfers", "transferred"),
     ],
 )
 def test_verb_forms(verb, does, done):

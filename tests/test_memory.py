@@ -57,7 +57,9 @@ def test_a_common_situation_has_four_ways_to_be_told(name):
         ("Mr. Okafor", "Mr. Okafor", "name"),
         ("rose", "roses", "flower"),
         ("Rose", "Rose", "name"),
+        ("Maya", "Maya", "name"),
         ("Zorblax", "Zorblax", "theme"),
+        ("crochet animals", "crochet animals", "toy"),
         ("beer", None, UNFIT),
     ],
 )
@@ -65,3 +67,24 @@ def test_topics_are_read(typed, plural, word_class):
     (topic,) = read_topics([typed], MEMORY)
     assert topic.word_class == word_class if word_class else topic.word_class not in ("name", "theme", UNFIT)
     assert plural in (None, topic.word.plural)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("Olivia loves gymnastics", ["Olivia", "gymnastics"]),
+        ("Maya's puppy", ["Maya", "puppy"]),
+        ("my class loves sharks and pizza", ["shark", "pizza"]),
+        ("something with cats", ["cat"]),
+        ("dinosaur-themed please!!", ["dinosaur"]),
+        ("a day at the beach", ["beach"]),
+        ("cookies for Santa", ["cookie"]),
+        ("making YouTube videos", ["YouTube videos"]),
+        ("minecraft redstone", ["Minecraft"]),
+        ("Charlotte's Web", ["Charlotte's Web"]),
+        ("parts of a plant", ["parts of a plant"]),
+        ("word problems", ["word problems"]),
+    ],
+)
+def test_the_words_around_a_topic_are_dropped(typed, words):
+    assert [topic.word.singular for topic in read_topics([typed], MEMORY)] == words

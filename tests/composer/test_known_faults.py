@@ -168,3 +168,37 @@ def test_one_persons_bags_say_nothing_about_anothers():
 
 def test_twice_as_many_is_said():
     assert "twice as many" in texts("2*14", "apples", n=20)
+
+
+def test_a_business_whose_name_ends_in_s_takes_only_an_apostrophe(tmp_path):
+    scene = 'actor = "shop"\nnames = ["Top Toys", "Best Bikes", "Good Games"]\n'
+    task = 'tasks = [{ verb = "sell", noun = "zorb", per = "day", rate = [2, 900], span = [2, 9] }]'
+    (tmp_path / "zorb.toml").write_text(f'format = 1\nname = "zorb"\n[[scene]]\n{scene}{task}')
+    text = " ".join(p.text for p in mathtale.generate("600*20%", topic="zorb", n=20, seed=1, memory=tmp_path))
+    assert "s' " in text and "s's" not in text
+
+
+def test_a_question_names_one_of_two_people_with_the_same_pronoun():
+    both = [
+        p.text
+        for p in stories("47-41+20", "Leo, Marco, muffins", n=30)
+        if "Leo" in p.text and "Marco" in p.text
+    ]
+    assert both and not [text for text in both if re.search(r"\bdoes he\b[^.]*\?", text)]
+
+
+def test_an_activity_is_not_taken_for_its_last_word():
+    problems = mathtale.generate("(100 + x)*(600 - 5*x) = 60375", topic="moving house", n=3, seed=1)
+    assert not any("moving houses" in problem.text for problem in problems)
+
+
+def test_one_kind_of_shop_does_not_sell_anothers_goods():
+    assert not re.search(r"Diwali|diya", texts("24*35+60", "sandwich shop", n=20))
+
+
+def test_a_pupil_gets_most_of_a_quiz_right():
+    structures = [
+        {p.structure for p in mathtale.generate(f"x+y=20; 5x-y={score}", topic="quiz, owls", n=8, seed=1)}
+        for score in (82, 10)
+    ]
+    assert ["quiz" in found for found in structures] == [True, False]

@@ -47,7 +47,7 @@ class Narrator:
         is_question = str(sentence[-1]).endswith("?")
         if sum(entity.sort == "actor" for entity in named) > 1 or self.pronoun_run >= 2:
             self.previous = []
-        if is_question and self.rng.random() < 0.4:
+        if is_question and (self.rng.random() < 0.4 or self._share_a_pronoun()):
             self.previous = []
         self.pronoun_run += 1
         parts = [part if isinstance(part, str) else self._slot(part, cast, roles, of) for part in sentence]
@@ -59,7 +59,13 @@ class Narrator:
         is_alone = sum(entity.sort == "actor" for entity in self.seen) == 1
         if self.current:  # among several people, a pronoun goes back only to a subject
             self.previous = self.current if is_alone or is_actor or first == Slot(("then",)) else []
-        return " ".join("".join(parts).split())
+        text = " ".join("".join(parts).split())
+        is_business = not self.names or self.names[0][1] == "it"  # Top Toys' total, but James's
+        return re.sub(r"(?<=[^su]s)'s\b", "'", text) if is_business else text
+
+    def _share_a_pronoun(self) -> bool:
+        pronouns = [pronoun for _, pronoun in self.names[: sum(e.sort == "actor" for e in self.seen)]]
+        return len(set(pronouns)) < len(pronouns)
 
     def opening(self, text: str, actor: Entity) -> str:
         before, _, after = text.partition("{A}")

@@ -39,12 +39,14 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     cost += 4 * sum(gcd(int(a), int(b)) > 1 for a, b in _RATIO.findall(" ".join(sentences)))
     nouns = [entity.word for entity in story.entities if entity.sort in ("thing", "purchase")]
     cost += 4 * any(f" of {a.plural}" in b.singular for a in nouns for b in nouns)  # pies and a tray of pies
+    bought = [entity.word.singular for entity in story.entities if entity.sort == "purchase"]
+    cost += 3 * any(b.startswith(f"{a.singular} ") for a in nouns for b in bought)  # tacos and a taco platter
     openings = [tuple(sentence.split()[:3]) for sentence in sentences if "," in sentence[:16]]
     cost += 2 * (len(openings) - len(set(openings))) + max(_most_repeated(sentences) - 3, 0)
     cost += 1.5 * bool(_TWO_LEADS.match(sentences[0]))
     cost += max(len(_ABSTRACT.findall(" ".join(sentences))) - 2, 0)
     cost += 1.5 * sum(bool(_READ_ALOUD.search(sentence)) for sentence in sentences)
-    cost += 3 * _has_unnamed_kinds(story)
+    cost += 3 * _has_unnamed_kinds(story) + 3 * _asks_a_multiple_from_a_multiple(story)
     words = sum(len(sentence.split()) for sentence in sentences)
     told = len(numbers) + (story.revealed is not None)
     return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
@@ -57,6 +59,12 @@ def _has_unnamed_kinds(story: Story) -> bool:
     parts = {e for q in quantities if q.kind.entry.unit == "portion" and q.kind.entry.part_of for e in q.args}
     is_complete = any(q.situation and q.situation.entry.complete for q in quantities)
     return bool(kinds & parts) and bool(kinds - parts) and not is_complete
+
+
+def _asks_a_multiple_from_a_multiple(story: Story) -> bool:
+    """Told "7 times as many, less 3", nobody asks how many times as many that is."""
+    factors = [q for q in story.root.walk() if q.kind.entry.unit == "factor"]
+    return story.asked in factors and any(q.numeral for q in factors)
 
 
 def _most_repeated(sentences: list[str]) -> int:

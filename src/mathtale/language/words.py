@@ -55,7 +55,12 @@ _PARTICIPLES: dict[str, str] = dict(
         send:sent set:set sew:sewn shear:sheared shoot:shot sing:sung sink:sunk sleep:slept slide:slid
         sow:sown spend:spent spin:spun split:split spread:spread stick:stuck string:strung sweep:swept
         swim:swum take:taken teach:taught tell:told throw:thrown weave:woven win:won wind:wound
-        write:written quiz:quizzed unwrap:unwrapped program:programmed
+        write:written begin:begun bind:bound bite:bitten breed:bred cast:cast choose:chosen come:come
+        deal:dealt fall:fallen fight:fought freeze:frozen hear:heard leave:left let:let meet:met say:said
+        shake:shaken shed:shed shut:shut sit:sat speak:spoken stand:stood steal:stolen strike:struck
+        swing:swung tear:torn wear:worn withdraw:withdrawn rebuild:rebuilt reread:reread rewrite:rewritten
+        admit:admitted equip:equipped patrol:patrolled program:programmed quiz:quizzed submit:submitted
+        transfer:transferred unwrap:unwrapped
         """,
     )
 )

@@ -20,6 +20,7 @@ from mathtale.memory.topics import Topic
 # Penalties, on the scale of the plans' costs.
 NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
 _AWAY = 4.0  # for a class scenario, when a written one is named for a topic
+_LAST_RESORT = 7.5  # the theme, for a word that has a class
 _OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
 _PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
 _PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
@@ -80,7 +81,7 @@ class Retrieval:
         }
 
     def anywhere(self, rng: Random, penalty: float, *, for_cues: bool) -> Candidate:
-        """Any scene. `for_cues` prefers one that has what the cued situations are about, such as a triangle."""
+        """Any scene. `for_cues` prefers one with what the cued situations are about, such as a triangle."""
         cues = [cue.strip() for cue in sorted(self._cues)] * for_cues
         files = [file for file in self.memory.scenarios if any(f'"{cue}"' in file.text for cue in cues)]
         file = rng.choice(files or self.memory.scenarios)
@@ -136,6 +137,7 @@ class Retrieval:
         names = [lexicon.stems(name) for name in (scenario.name, *scenario.topics)]
         for scene in scenario.scene:
             nouns, text = _scene_words(scene, lexicon)
+            things = [lexicon.stems(thing.noun.partition("/")[0]) for thing in scene.things]
             penalties, covers, renamed = [], 0.0, {}
             for topic in self.topics:
                 share = _share(topic, text)
@@ -146,6 +148,8 @@ class Retrieval:
                     covers += max(share, 0.6)
                 elif topic.head in nouns or topic.head in names:
                     is_named = topic.head in names
+                    if not is_named and share < 1 and topic.head not in things:
+                        continue  # a shop that sells lamps is no sandwich shop
                     penalties.append(NAMED if is_named else EXACT)
                     is_renamed = topic.head in nouns or topic.head == names[0]  # "vegan bakery" is a bakery
                     if is_renamed and share < 1 and topic.head.split() != list(topic.stems):
@@ -164,13 +168,15 @@ class Retrieval:
         for topic in self.topics:
             if topic.head in self._cues and topic.word_class in ("subject", "theme"):
                 continue  # nobody wants stickers about sales tax
+            if topic.word.singular.split()[0].endswith("ing") and self._is_named_whole(topic, written):
+                continue  # "moving house" is no kind of house
             alike = tuple(t for t in self.topics if t.word_class == topic.word_class)
             ways = [(topic.word_class, alike, CLASS)]
             if topic.word_class in ("theme", "subject"):
                 ways = [(topic.word_class, (topic,), THEME if topic.word_class == "theme" else SECOND_CHOICE)]
             own = self.memory.classes.get(topic.word_class)
             if own and own.scenario.themed and len(topic.word.singular.split()) <= 3:
-                ways.append(("theme", (topic,), THEME))
+                ways.append(("theme", (topic,), _LAST_RESORT))
             if away:  # beside a scenario of its own, a topic is never a mere label
                 ways = [way for way in ways if way[0] not in ("theme", "subject")]
             for name, topics, penalty in ways:
@@ -181,6 +187,12 @@ class Retrieval:
                         text = _scene_words(scene, lexicon)[1]
                         others = sum(_share(t, text) for t in self.topics if t not in topics)
                         yield Candidate(file, scene, penalty + away, len(topics) + others, topics)
+
+    def _is_named_whole(self, topic: Topic, written: list[Candidate]) -> bool:
+        stems = self.memory.lexicon.stems
+        scenarios = (c.file.scenario for c in written if c.is_named)
+        names = {stems(name) for scenario in scenarios for name in (scenario.name, *scenario.topics)}
+        return stems(topic.word.singular) in names - {topic.head}
 
 
 def _share(topic: Topic, stems: str) -> float:

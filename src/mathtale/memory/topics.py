@@ -4,14 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mathtale.language import wishes
 from mathtale.language.units import UNITS
 from mathtale.language.words import Word, add_s
 from mathtale.memory.lexicon import Lexicon, fold
-from mathtale.memory.store import UNFIT, Memory
+from mathtale.memory.store import UNFIT, Memory, ScenarioFile
 
 _PREPOSITIONS = "for|at|in|on|of|to|with|from|about|by|under|near"
 _SMALL_WORDS = {*_PREPOSITIONS.split("|"), "the", "a", "an", "and", "my", "our"}
 _ACTIVITY = re.compile(r"(?i)(\w*[aeiouy]\w*ing) (?:(?:an?|the|my|our|your) )?(.+)")
+_NOT_OF = re.compile(rf" (?!of )(?:{_PREPOSITIONS}) (?:(?:an?|the|my|our) )?")
+_DOING = {"making", "baking", "collecting", "selling", "buying", "playing", "watching", "growing", "eating"}
+_IMITATION = {"toy", "stuffed", "plush", "crochet", "knitted", "origami", "paper", "clay", "rubber", "wooden"}
+_ANIMALS = ("animal", "bird", "bug", "creature", "fish", "livestock", "marine", "pet")
+_VAGUE = (None, "theme", "subject", "period")
 _TITLES = {"mr": "he", "mrs": "she", "ms": "she", "miss": "she", "dr": "any", "coach": "any", "mx": "any"}
 
 
@@ -29,14 +35,40 @@ def read_topics(typed: Sequence[str], memory: Memory) -> list[Topic]:
     lexicon = memory.lexicon
     topics = []
     for source in typed:
-        parts = [source] if lexicon.look_up(source) else re.split(r" (?:and|&) ", source)
-        topics += [_topic(source, part, memory) for part in parts]
+        topics += [_topic(source, part, memory) for part in _parts(source, memory)]
     if any(topic.word_class == "name" for topic in topics):  # then a strange capitalised word is a name too
         topics = [
             _name(t.source, t.word.singular, "any", lexicon) if _could_be_name(t, lexicon) else t
             for t in topics
         ]
     return topics
+
+
+def _parts(text: str, memory: Memory) -> list[str]:
+    """The topics in what was typed. A phrase that is known as a whole stays whole."""
+    if not _is_known(text, memory):
+        text = wishes.bare(text)
+    if _is_known(text, memory):
+        return [text]
+    fan = wishes.fan_and_interest(text)
+    is_title = "'s " in fold(text) and text.split()[-1].istitle()  # Charlotte's Web
+    if fan and not is_title and _pronoun(fan[0], memory.lexicon.look_up(fan[0]), memory):
+        return [fan[0], *_parts(fan[1], memory)]
+    return re.split(r" (?:and|&) ", text)
+
+
+def _is_known(text: str, memory: Memory) -> bool:
+    return bool(memory.lexicon.look_up(text)) or (" " in text and bool(_files_with(text, memory)))
+
+
+def _files_with(text: str, memory: Memory) -> list[ScenarioFile]:
+    quoted = f'"{fold(text)}"'
+    return [file for file in memory.scenarios if quoted in file.text]
+
+
+def _names_a_scenario(text: str, memory: Memory) -> bool:
+    scenarios = (file.scenario for file in _files_with(text, memory))
+    return any(fold(text) in map(fold, (scenario.name, *scenario.topics)) for scenario in scenarios)
 
 
 def _could_be_name(topic: Topic, lexicon: Lexicon) -> bool:
@@ -55,16 +87,8 @@ def _topic(source: str, text: str, memory: Memory) -> Topic:
     typed = text
     if not lexicon.look_up(text):
         text = re.sub(r"^(?:the|an?|my|our) (?=\S)", "", text, flags=re.IGNORECASE)
-    if (
-        not lexicon.look_up(text)
-        and (done_to := _ACTIVITY.fullmatch(text))
-        and not any(f'"{fold(text)}"' in file.text for file in memory.scenarios)
-        and (known := lexicon.look_up(done_to[2]))
-    ):
-        turned = (
-            f"{known[0].singular} {done_to[1]}"  # mowing lawns is lawn mowing, and making jam is about jam
-        )
-        text = turned if lexicon.look_up(turned) else done_to[2]
+    if not _is_known(text, memory):
+        text = _heart(text, memory)
     known = lexicon.look_up(text)
     if text == typed and (pronoun := _pronoun(text, known, memory)):  # "the Maya" is no pupil
         return _name(source, text, pronoun, lexicon)
@@ -75,6 +99,28 @@ def _topic(source: str, text: str, memory: Memory) -> Topic:
     if not re.search("[a-z]", fold(text)) or any(entry and entry[1] == UNFIT for entry in entries):
         return Topic(source, Word(text, text), UNFIT, stems, "")
     return _phrase(source, text, stems, lexicon)
+
+
+def _heart(text: str, memory: Memory) -> str:
+    """The part of an unknown phrase that a story can be about, or else all of it."""
+    lexicon = memory.lexicon
+    if done_to := _ACTIVITY.fullmatch(text):  # mowing lawns is lawn mowing, and making jam is about jam
+        known = lexicon.look_up(done_to[2])
+        if known and lexicon.look_up(turned := f"{known[0].singular} {done_to[1]}"):
+            return turned
+        if known or (fold(done_to[1]) in _DOING and done_to[2].split()[0] not in _SMALL_WORDS):
+            return done_to[2]
+    if text.split()[-1][0].isupper() and text[0].isupper():  # a title
+        return text
+    main, *rest = _NOT_OF.split(text, maxsplit=1)
+    if rest and not _names_a_scenario(main, memory):  # "a day at the beach", but not "parts of a plant"
+        return next((part for part in (main, *rest) if lexicon.class_of(part) not in _VAGUE), text)
+    start, _, last = text.rpartition(" ")
+    entry = lexicon.look_up(start)
+    is_specific = " " in start or bool(entry and entry[0].singular[0].isupper())  # rock music has no rocks
+    if not rest and is_specific and lexicon.class_of(last) in _VAGUE and _names_a_scenario(start, memory):
+        return start  # "Minecraft redstone"
+    return text
 
 
 def _pronoun(text: str, known: tuple[Word, str] | None, memory: Memory) -> str | None:
@@ -107,6 +153,8 @@ def _phrase(source: str, text: str, stems: tuple[str, ...], lexicon: Lexicon) ->
             before = " ".join(words[:start])
             word = head._replace(singular=f"{before} {head.singular}", plural=f"{before} {head.plural}")
             word = whole if word_class == "subject" else word  # nobody reads about solar powers
+            if fold(words[start - 1]) in _IMITATION and word_class in _ANIMALS:
+                return Topic(source, word, "toy", stems, lexicon.stems(text))
             return Topic(source, word, word_class, stems, lexicon.stems(head.singular))
     return Topic(
         source,
