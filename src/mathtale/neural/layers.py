@@ -9,6 +9,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from mathtale.neural.settings import Settings
+from mathtale.neural.vocabulary import roomy
 
 State: TypeAlias = dict[str, Tensor]  # each with the batch first, so that search can pick rows
 
@@ -56,8 +57,8 @@ class Dropout(nn.Module):
 
 
 def squeezed(mask: Tensor, *rows: Tensor) -> list[Tensor]:
-    """Each (batch, token...) with its padding moved to the end, and as much of that cut off as can be."""
-    order = (~mask).to(torch.int8).argsort(stable=True)[:, : int(mask.sum(1).max())]
+    """Each (batch, token...) with its padding moved to the end, and most of that cut off."""
+    order = (~mask).to(torch.int8).argsort(stable=True)[:, : roomy(int(mask.sum(1).max()))]
     places = (order + mask.shape[1] * torch.arange(len(mask), device=mask.device)[:, None]).flatten()
     return [row.flatten(0, 1).index_select(0, places).unflatten(0, order.shape) for row in rows]
 
@@ -110,19 +111,20 @@ class TransformerEncoder(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         """Half of a batch of retrieved items is padding, so only attention sees the padded shape."""
         real = mask.flatten().nonzero()[:, 0]
+        taken = functional.pad(real, (0, roomy(len(real)) - len(real)))
 
         def spread(packed: Tensor) -> Tensor:
             return (
                 packed.new_zeros(mask.numel(), packed.shape[1])
-                .index_copy_(0, real, packed)
+                .index_copy_(0, real, packed[: len(real)])
                 .unflatten(0, mask.shape)
             )
 
-        states = states.flatten(0, 1).index_select(0, real)  # (real token, width)
+        states = states.flatten(0, 1).index_select(0, taken)  # (real token, width)
         for layer in self.layers:
             normed, own = layer.norm(states), layer.own
             mixed = own.mix(spread(own.query(normed)), spread(own.key_value(normed)), mask[:, None, None])
-            states = states + own.output(mixed.flatten(0, 1).index_select(0, real))
+            states = states + own.output(mixed.flatten(0, 1).index_select(0, taken))
             states = states + layer.feed(states)
         return spread(self.norm(states))
 

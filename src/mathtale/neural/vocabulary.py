@@ -50,13 +50,19 @@ class Vocabulary:
         return tuple(own.get(i) or self.tokens[i] for i in ids)
 
 
+def roomy(size: int) -> int:
+    """The next of a few sizes. In bfloat16 a CPU compiles a kernel for each new shape of a product."""
+    step = max(4, 2 ** (size.bit_length() - 4), 8 * (size > 32))
+    return -(-size // step) * step
+
+
 def padded(rows: Sequence[Sequence[int]], device: torch.device | None = None) -> Tensor:
-    width = max(map(len, rows))
+    width = roomy(max(map(len, rows)))
     return torch.tensor(
         [[*row, *[PAD] * (width - len(row))] for row in rows], dtype=torch.long, device=device
     )
 
 
 def trimmed(ids: Tensor) -> Tensor:
-    """Without the columns at the end that are all padding."""
-    return ids[..., : int((ids != PAD).sum(-1).max())]
+    """Without most of the columns at the end that are all padding."""
+    return ids[..., : roomy(int((ids != PAD).sum(-1).max()))]
