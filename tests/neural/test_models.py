@@ -74,6 +74,12 @@ def test_near_duplicates_can_be_hidden_in_training_only(tiny, toys):
     assert len(alike) > 1 and [model.memory[place] == stranger for place in found] == [True, False]
 
 
+def test_lookup_matches_chinese_topics_by_their_characters(tiny):
+    bank = [Example(("N0",), (topic,), tuple(topic)) for topic in ("火车", "苹果树")]
+    model = model_class("lookup")(tiny(), bank)
+    assert model.write([Example(("N0",), ("苹果",))], Decoding()) == [tuple("苹果树")]
+
+
 def test_the_index_follows_the_weights_only_when_refreshed(tiny, toys):
     model = built("smr", tiny(), toys).eval()
     retriever = model.retrievers["problem"]

@@ -14,20 +14,21 @@ _DRAWN_FROM = 30
 
 
 class Lookup(Model):
-    """Of those with the same equation, or of all if none has it, the one that shares the most topic words."""
+    """Of those with the same equation, or of all if none has it, the one whose topics overlap the most."""
 
     phases = ()
 
     def __init__(self, settings: Settings, examples: Sequence[Example]) -> None:
         super().__init__(settings, examples)
         self.by_equation: dict[Text, list[Example]] = defaultdict(list)
+        self.topics = {example: _tokens(example) for example in examples}
         for example in examples:
             self.by_equation[example.equation].append(example)
 
     def _ranked(self, example: Example) -> list[Example]:
-        topics = {topic.lower() for topic in example.topics}
+        topics = _tokens(example)
         alike = self.by_equation.get(example.equation, self.examples)
-        return sorted(alike, key=lambda other: -len(topics.intersection(other.topics)))
+        return sorted(alike, key=lambda other: -_overlap(topics, self.topics[other]))
 
     def write(self, examples: Sequence[Example], decoding: Decoding) -> list[Text]:
         texts = []
@@ -38,4 +39,14 @@ class Lookup(Model):
 
     def explain(self, example: Example) -> list[Retrieved]:
         best = self._ranked(example)[0]
-        return [Retrieved("problem", " ".join(best.tokens), len(set(example.topics) & set(best.topics)))]
+        score = round(_overlap(_tokens(example), self.topics[best]), 3)
+        return [Retrieved("problem", " ".join(best.tokens), score)]
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / max(len(one | other), 1)
+
+
+def _tokens(example: Example) -> set[str]:
+    """Words in English, and characters in Chinese."""
+    return set(example.topic_tokens) - {","}
