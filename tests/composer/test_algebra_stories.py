@@ -171,3 +171,9 @@ def test_the_largest_system_allowed_has_steps():
     (problem,) = mathtale.generate("; ".join(equations), seed=1)
     assert problem.solution == {"x": "3", "y": "4"}
     assert "The twelfth equation" in [step.text for step in problem.steps]
+
+
+def test_a_question_for_one_unknown_stands_alone():
+    problems = mathtale.generate("y = 35 + 2x; y = 20 + 5x", topic="reading", ask="y", n=12, seed=1)
+    texts = [problem.text for problem in problems if problem.structure == "catching-up"]
+    assert texts and all("when they match" in text for text in texts)

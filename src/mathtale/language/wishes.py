@@ -7,7 +7,8 @@ _LIKES = f"(?:really |just )?(?:loves?|likes?|enjoys?|plays|collects|{_KEEN})"
 _CLASS = r"(?:i|we|he|she|they|kids|students|(?:my|our|the) \w+(?: graders)?)"
 _SOMETHING = "(?:something|anything|stuff|things|all|learning|(?:an? )?(?:word )?(?:problems?|story|unit))"
 _ABOUT = "(?:with|about|on|involving|related to|to do with)"
-_BEFORE = re.compile(rf"(?:{_SOMETHING} {_ABOUT}|about|{_CLASS} {_LIKES}) (?=\S)", re.IGNORECASE)
+_LEADS = "(?:about|(?:at|on|in) the|taking care of|caring for|looking after)"
+_BEFORE = re.compile(rf"(?:{_SOMETHING} {_ABOUT}|{_LEADS}|{_CLASS} {_LIKES}) (?=\S)", re.IGNORECASE)
 _AFTER = re.compile(
     r"(?<=\S)(?:[ -](?:themed?|related|stuff|unit|please|word problems|(?<!word )problems))+$", re.IGNORECASE
 )
@@ -16,7 +17,7 @@ _FAN = re.compile(rf"(?P<name>[^\W\d_]+)(?: {_LIKES}|['’]s(?: favorite(?: \w+)
 
 def bare(text: str) -> str:
     """The topic alone. If nothing would be left, the text as it is."""
-    words = text.strip('!?.…"“” ')
+    words = re.sub(r" \(.*\)$", "", text.strip('!?.…"“” '))
     if before := _BEFORE.match(words):
         words = words[before.end() :]
     return _AFTER.sub("", words) or text

@@ -17,6 +17,7 @@ _NOT_OF = re.compile(rf" (?!of )(?:{_PREPOSITIONS}) (?:(?:an?|the|my|our) )?")
 _DOING = {"making", "baking", "collecting", "selling", "buying", "playing", "watching", "growing", "eating"}
 _IMITATION = {"toy", "stuffed", "plush", "crochet", "knitted", "origami", "paper", "clay", "rubber", "wooden"}
 _ANIMALS = ("animal", "bird", "bug", "creature", "fish", "livestock", "marine", "pet")
+_INTERESTS = ("festival", "game", "hobby", "instrument", "region", "show", "sport")
 _VAGUE = (None, "theme", "subject", "period")
 _TITLES = {"mr": "he", "mrs": "she", "ms": "she", "miss": "she", "dr": "any", "coach": "any", "mx": "any"}
 
@@ -86,7 +87,7 @@ def _topic(source: str, text: str, memory: Memory) -> Topic:
     lexicon = memory.lexicon
     typed = text
     if not lexicon.look_up(text):
-        text = re.sub(r"^(?:the|an?|my|our) (?=\S)", "", text, flags=re.IGNORECASE)
+        text = re.sub(r"^(?:the|an?|my|our|his|her|their) (?=\S)", "", text, flags=re.IGNORECASE)
     if not _is_known(text, memory):
         text = _heart(text, memory)
     known = lexicon.look_up(text)
@@ -115,12 +116,12 @@ def _heart(text: str, memory: Memory) -> str:
     main, *rest = _NOT_OF.split(text, maxsplit=1)
     if rest and not _names_a_scenario(main, memory):  # "a day at the beach", but not "parts of a plant"
         return next((part for part in (main, *rest) if lexicon.class_of(part) not in _VAGUE), text)
-    start, _, last = text.rpartition(" ")
-    entry = lexicon.look_up(start)
-    is_specific = " " in start or bool(entry and entry[0].singular[0].isupper())  # rock music has no rocks
-    if not rest and is_specific and lexicon.class_of(last) in _VAGUE and _names_a_scenario(start, memory):
-        return start  # "Minecraft redstone"
-    return text
+    words = text.split()
+    if rest or lexicon.class_of(words[-1]) not in _VAGUE:
+        return text
+    starts = (" ".join(words[:end]) for end in range(len(words) - 1, 0, -1))
+    # "Basketball playoffs" are about basketball, but "rock music" is not about rocks.
+    return next((start for start in starts if lexicon.class_of(start) in _INTERESTS), text)
 
 
 def _pronoun(text: str, known: tuple[Word, str] | None, memory: Memory) -> str | None:
