@@ -1,0 +1,61 @@
+"""The paper's ratings from 1 to 3, blind, on the same 50 Math23K inputs for each writer.
+
+python benchmarks/ratings.py draw RUNS FOLDER
+python benchmarks/ratings.py score FOLDER
+
+RUNS is the folder of benchmarks/writers.py. A reader gets FOLDER/texts-K.jsonl, in which the writers are
+mixed and unnamed. For each text, ratings-K.jsonl takes {"id": 7, "equation": 3, "topic": 2, "fluency": 3}.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+from reading import hand_out, read_lines, write_lines
+from writer_runs import RESULTS
+
+from mathtale.banks.tokens import detokenize
+
+WRITERS = ("transformer", "smr", "dmr")
+SCALES = ("equation", "topic", "fluency")
+COUNT = 50
+
+
+def draw(args: argparse.Namespace) -> None:
+    rows = []
+    for writer in WRITERS:
+        for row in Random(1).sample(read_lines(args.runs / "math23k" / f"{writer}.jsonl"), COUNT):
+            numbers = {f"N{i}": number for i, number in enumerate(row["numbers"])}
+            rows.append(row | {"writer": writer, "text": detokenize(row["text"].split(), numbers, "zh")})
+    rows = [row | {"id": i} for i, row in enumerate(Random(2).sample(rows, len(rows)), 1)]
+    write_lines(args.folder / "key.jsonl", rows)
+    hand_out(args.folder, "texts", rows, ("id", "equation", "topic", "text"), COUNT)
+
+
+def score(args: argparse.Namespace) -> None:
+    ratings = {row["id"]: row for row in read_lines(*args.folder.glob("ratings-*.jsonl"))}
+    key, means = read_lines(args.folder / "key.jsonl"), {}
+    for writer in WRITERS:
+        own = [ratings[row["id"]] for row in key if row["writer"] == writer]
+        means[writer] = {scale: round(fmean(rating[scale] for rating in own), 2) for scale in SCALES}
+        means[writer]["equation_is_3"] = round(fmean(rating["equation"] == 3 for rating in own), 2)
+        print(writer, means[writer])
+    (RESULTS / "ratings.json").write_text(json.dumps(means, indent=1) + "\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+    for run, places in ((draw, ("runs", "folder")), (score, ("folder",))):
+        command = commands.add_parser(run.__name__)
+        for place in places:
+            command.add_argument(place, type=Path)
+        command.set_defaults(run=run)
+    args = parser.parse_args()
+    args.run(args)
+
+
+if __name__ == "__main__":
+    main()
