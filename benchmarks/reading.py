@@ -10,6 +10,8 @@ from mathtale.algebra.solving import solve
 from mathtale.algebra.values import approximate
 from mathtale.errors import MathtaleError
 
+_ROUNDINGS = {"nearest tenth": 0.0501, "Round to": 0.00501, "保留一位": 0.0501, "保留两位": 0.00501}
+
 
 def write_lines(path: Path, rows: Iterable[dict]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,7 +42,7 @@ def agrees(answer: str, exact: Sequence[str], text: str) -> bool:
     parts = [part.strip().replace(",", "") for part in str(answer).split(";")]
     if len(parts) != len(exact):
         return False
-    slack = 0.0501 if "nearest tenth" in text else 0.00501 if "Round to" in text else 1e-9
+    slack = next((size for words, size in _ROUNDINGS.items() if words in text), 1e-9)
     try:
         pairs = [
             (_value(part.removesuffix("%")), _value(key), part)

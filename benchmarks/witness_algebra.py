@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from witness_search import LOGIC, MEMORY, composer_for, drawn, filled, narrowed
+from witness_search import composer_for, drawn, filled, narrowed
 
 from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import Equation, Node, Num, System, Var, number
@@ -14,13 +14,14 @@ from mathtale.errors import MathtaleError
 from mathtale.memory.entries import pattern_roles
 from mathtale.memory.families import Clue, Family
 from mathtale.memory.logic import Kind, Logic
+from mathtale.memory.store import Memory
 from mathtale.memory.wording import Wording
 
 _TRIES = 6000
 
 
-def _clues(family: Family) -> list[Clue]:
-    return [clue for clue in LOGIC.clues if set(clue.entry.of) & set(family.entry.clues)]
+def _clues(logic: Logic, family: Family) -> list[Clue]:
+    return [clue for clue in logic.clues if set(clue.entry.of) & set(family.entry.clues)]
 
 
 def _small(kind: Kind, limits: tuple[float, float] | None, rng: Random) -> Num:
@@ -29,9 +30,9 @@ def _small(kind: Kind, limits: tuple[float, float] | None, rng: Random) -> Num:
     return min((drawn(kind, limits, rng) for _ in range(rng.randint(1, 3))), key=lambda n: n.value)
 
 
-def _system(family: Family, clues: list[Clue], rng: Random) -> System | None:
+def _system(logic: Logic, family: Family, clues: list[Clue], rng: Random) -> System | None:
     """Draw the unknowns and the roles, and then work out one of them to make each equation true."""
-    kinds = LOGIC.kinds
+    kinds = logic.kinds
     unknowns = {
         Var(u): _small(kinds[t.kind], family.entry.limits.get(u), rng) for u, t in family.unknowns.items()
     }
@@ -59,21 +60,24 @@ def _system(family: Family, clues: list[Clue], rng: Random) -> System | None:
     return System(tuple(equations)) if len({n.value for n in unknowns.values()}) == len(unknowns) else None
 
 
-def for_wording(owner: Clue, use: str, wording: Wording, rng: Random) -> Draft | None:
-    homes = [owner] if isinstance(owner, Family) else [f for f in LOGIC.families if owner in _clues(f)]
+def for_wording(memory: Memory, owner: Clue, use: str, wording: Wording, rng: Random) -> Draft | None:
+    logic = memory.logic
+    homes = [owner] if isinstance(owner, Family) else [f for f in logic.families if owner in _clues(logic, f)]
     for _ in range(_TRIES):
         family = rng.choice(homes)
-        clues = [family] if family.equations else rng.choices(_clues(family), k=len(family.unknowns))
+        clues = [family] if family.equations else rng.choices(_clues(logic, family), k=len(family.unknowns))
         if not isinstance(owner, Family):
             clues[rng.randrange(len(clues))] = owner
         families, others = (
             [narrowed(e, owner, use, wording) for e in dict.fromkeys(es)] for es in ([family], clues)
         )
-        logic = Logic(LOGIC.cast, LOGIC.kinds, [], families, [] if family.equations else others)
+        alone = Logic(
+            logic.grammar, logic.cast, logic.kinds, [], families, [] if family.equations else others
+        )
         try:
-            if system := _system(family, clues, rng):
+            if system := _system(logic, family, clues, rng):
                 ask = [rng.choice(system.unknowns)] if use.startswith("ask ") and rng.random() < 0.5 else None
-                draft = composer_for(system, replace(MEMORY, logic=logic), ask).draft(rng, Counter())
+                draft = composer_for(system, replace(memory, logic=alone), ask).draft(rng, Counter())
                 if draft and wording.key in draft.wordings and _is_telling(draft):
                     return draft
         except MathtaleError:

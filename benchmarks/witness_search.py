@@ -16,15 +16,14 @@ from mathtale.composer.compose import Composer
 from mathtale.composer.draft import Draft
 from mathtale.composer.plan import instantiate
 from mathtale.errors import MathtaleError
+from mathtale.language.words import Word
 from mathtale.memory.entities import EVENTS, Entity
 from mathtale.memory.logic import Kind, Logic, Situation
 from mathtale.memory.retrieval import Candidate, Retrieval
-from mathtale.memory.store import Memory, built_in
-from mathtale.memory.topics import read_topics
+from mathtale.memory.store import Memory
+from mathtale.memory.topics import Topic
 from mathtale.memory.wording import Wording
 
-MEMORY = built_in()
-LOGIC = MEMORY.logic
 _FRACTIONS = [
     Fraction(a, b) for b in (3, 4, 5, 6, 8, 10) for a in range(1, b) if Fraction(a, b).denominator == b
 ]
@@ -41,14 +40,21 @@ def narrowed(entry, owner, use: str, wording: Wording | None):
 
 
 def _only(
-    situations: list[Situation], owner: Kind | Situation | None, use: str, wording: Wording | None
+    logic: Logic,
+    situations: list[Situation],
+    owner: Kind | Situation | None,
+    use: str,
+    wording: Wording | None,
 ) -> Logic:
     """The logic memory cut down to one plan."""
 
-    links = [s for s in LOGIC.situations if s.is_link and not s.entry.top]
-    kinds = {name: narrowed(kind, owner, use, wording) for name, kind in LOGIC.kinds.items()}
+    links = [s for s in logic.situations if s.is_link and not s.entry.top]
+    kinds = {name: narrowed(kind, owner, use, wording) for name, kind in logic.kinds.items()}
     return Logic(
-        LOGIC.cast, kinds, [narrowed(s, owner, use, wording) for s in dict.fromkeys([*situations, *links])]
+        logic.grammar,
+        logic.cast,
+        kinds,
+        [narrowed(s, owner, use, wording) for s in dict.fromkeys([*situations, *links])],
     )
 
 
@@ -77,7 +83,8 @@ def drawn(kind: Kind, limits: tuple[float, float] | None, rng: Random) -> Num:
 
 
 class _Plan:
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, logic: Logic, rng: Random) -> None:
+        self.logic = logic
         self.rng = rng
         self.situations: list[Situation] = []
         self.leaves: dict[Slot, tuple[Kind, tuple[float, float] | None]] = {}
@@ -87,7 +94,7 @@ class _Plan:
         self.situations.append(situation)
         roles = dict(given)
         for role, term in situation.roles.items():
-            inner = [s for s in LOGIC.giving[term.kind] if not s.entry.top]
+            inner = [s for s in self.logic.giving[term.kind] if not s.entry.top]
             is_derived = role in situation.entry.derived or situation.is_link
             chance = (
                 1
@@ -100,14 +107,16 @@ class _Plan:
                 roles[role] = self.down(self.rng.choice(inner), {}, depth + 1)
             elif role not in roles:
                 roles[role] = Slot(f"N{next(self.names)}")
-                self.leaves[roles[role]] = LOGIC.kinds[term.kind], situation.entry.limits.get(role)
+                self.leaves[roles[role]] = self.logic.kinds[term.kind], situation.entry.limits.get(role)
         return instantiate(situation.pattern, roles)
 
     def around(self, situation: Situation) -> Node:
         node = self.down(situation, {})
         while not situation.entry.top and len(self.situations) < 5 and self.rng.random() < 0.5:
             kind = situation.result.kind
-            parents = [(s, role) for s in LOGIC.situations for role, t in s.roles.items() if t.kind == kind]
+            parents = [
+                (s, role) for s in self.logic.situations for role, t in s.roles.items() if t.kind == kind
+            ]
             if not parents:
                 break
             situation, role = self.rng.choice(parents)
@@ -145,43 +154,50 @@ class _Plan:
         return None
 
 
-def for_wording(owner: Kind | Situation, use: str, wording: Wording, rng: Random) -> Draft | None:
+def for_wording(
+    memory: Memory, owner: Kind | Situation, use: str, wording: Wording, rng: Random
+) -> Draft | None:
+    logic = memory.logic
     if isinstance(owner, Situation):
         homes = [owner]
     elif use in ("ask", "close") and not (use == "close" and wording in owner.words["fact"]):
-        homes = LOGIC.giving[owner.name]
+        homes = logic.giving[owner.name]
     else:
-        homes = [s for s in LOGIC.situations if any(term.kind == owner.name for term in s.roles.values())]
+        homes = [s for s in logic.situations if any(term.kind == owner.name for term in s.roles.values())]
     for _ in range(600 if homes else 0):
-        plan = _Plan(rng)
+        plan = _Plan(logic, rng)
         node = plan.around(rng.choice(homes))
         withhold = use in ("close", "withheld") or (
             bool(wording.question) and use != "ask" and rng.random() < 0.7
         )
         if system := plan.system(node, withhold):
-            memory = replace(MEMORY, logic=_only(plan.situations, owner, use, wording))
-            composer = composer_for(system, memory)
+            composer = composer_for(
+                system, replace(memory, logic=_only(logic, plan.situations, owner, use, wording))
+            )
             draft = composer.draft(rng, Counter())
             if draft and wording.key in draft.wordings:
                 return draft
     return None
 
 
-def for_equation(equation: str, owner, wording: Wording, rng: Random) -> Draft | None:
-    logic = _only([owner], None, "", None) if isinstance(owner, Situation) else LOGIC
-    composer, told = composer_for(parse(equation), replace(MEMORY, logic=logic)), Counter[str]()
+def for_equation(memory: Memory, equation: str, owner, wording: Wording, rng: Random) -> Draft | None:
+    logic = _only(memory.logic, [owner], None, "", None) if isinstance(owner, Situation) else memory.logic
+    composer, told = composer_for(parse(equation), replace(memory, logic=logic)), Counter[str]()
     drafts = (composer.draft(rng, told) for _ in range(150))
     return next((draft for draft in drafts if draft and wording.key in draft.wordings), None)
 
 
-def casts() -> Iterator[tuple[Candidate, str, Entity]]:
+def casts(memory: Memory) -> Iterator[tuple[Candidate, str, Entity]]:
     """Every thing and crowd of every scene. A class scenario is filled with a word of its class."""
-    samples = {row.split("\t")[1]: key for key, row in sorted(MEMORY.lexicon.rows.items(), key=_by_length)}
-    for file in [*MEMORY.scenarios, *MEMORY.classes.values()]:
+    samples = {row.split("\t")[1]: key for key, row in sorted(memory.lexicon.rows.items(), key=_by_length)}
+    for file in [*memory.scenarios, *memory.classes.values()]:
         name = file.path.stem
-        topics = tuple(read_topics([samples.get(name, "Zorblax")], MEMORY)) if name in MEMORY.classes else ()
+        word, _ = memory.lexicon.look_up(samples.get(name, "")) or (Word("Zorblax", "Zorblaxes"), "")
+        topics = (Topic(word.singular, word, name, (), ""),)
         for scene in file.scenario.scene:
-            candidate = Candidate(file, scene, 0, topics=topics * (file is MEMORY.classes.get(name)))
+            candidate = Candidate(
+                memory.logic.grammar, file, scene, 0, topics=topics * (file is memory.classes.get(name))
+            )
             for source in ("things", "crowds"):
                 yield from ((candidate, source, entity) for entity in candidate.stage.sources[source])
 
@@ -202,7 +218,7 @@ class _OneScene(Composer):
 
 
 def for_verbs(
-    candidate: Candidate, source: str, entity: Entity, wanted: set[str], rng: Random
+    memory: Memory, candidate: Candidate, source: str, entity: Entity, wanted: set[str], rng: Random
 ) -> Draft | None:
     """A start, and then a chain of the entity's events that are still wanted."""
     links = {sort: tuple(v for v in entity.links.get(sort, ()) if v.key in wanted) for sort in EVENTS}
@@ -215,7 +231,10 @@ def for_verbs(
     scene.stage = replace(candidate.stage, sources=candidate.stage.sources | {source: (alone,)})
     scene.stage.sources["crowds" if source == "things" else "things"] = ()
     names = ("add-to", "take-from", "join", "leave")
-    memory = replace(MEMORY, logic=_only([s for s in LOGIC.situations if s.name in names], None, "", None))
+    memory = replace(
+        memory,
+        logic=_only(memory.logic, [s for s in memory.logic.situations if s.name in names], None, "", None),
+    )
     low, high = entity.ranges["amount"]
     for attempt in range(30):
         start = int(min(max(2 * low, 30), 0.7 * high)) + rng.randint(0, 2)

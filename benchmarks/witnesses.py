@@ -1,11 +1,11 @@
 """Witnesses: for each wording, a problem that uses it and a blind reader's answer to that problem.
 
-python benchmarks/witnesses.py draw FOLDER
-python benchmarks/witnesses.py file FOLDER
+python benchmarks/witnesses.py draw FOLDER [--lang zh]
+python benchmarks/witnesses.py file FOLDER [--lang zh]
 
 `draw` writes FOLDER/texts-K.jsonl for the wordings that have no witness yet. A reader who sees that file
 alone writes answers-K.jsonl, with lines such as {"id": 7, "answer": "29"}. `file` adds them all, right
-or wrong, to tests/witnesses/en.jsonl, and drops those whose wordings are gone.
+or wrong, to tests/witnesses, and drops those whose wordings are gone.
 """
 
 import argparse
@@ -24,9 +24,9 @@ from mathtale.algebra.values import show_value
 from mathtale.composer.draft import Draft
 from mathtale.composer.puzzle import puzzle
 from mathtale.memory.families import Clue
-from mathtale.memory.store import puzzle_wordings
+from mathtale.memory.store import Memory, built_in
 
-FILE = Path(__file__).parent.parent / "tests" / "witnesses" / "en.jsonl"
+FOLDER = Path(__file__).parent.parent / "tests" / "witnesses"
 TEXTS_A_READER = 200
 # Random numbers seldom suit these.
 _HARD_TO_DRAW = {
@@ -46,9 +46,9 @@ _PUZZLES = (
 )
 
 
-def situation_wordings() -> Iterator[tuple]:
+def situation_wordings(memory: Memory) -> Iterator[tuple]:
     """Each with its owner and its use."""
-    for owner in search.LOGIC.entries:
+    for owner in memory.logic.entries:
         for use, wordings in owner.words.items():
             if use.split()[0] not in ("label", "let") and not (
                 use == "close" and wordings is owner.words.get("fact")
@@ -56,38 +56,39 @@ def situation_wordings() -> Iterator[tuple]:
                 yield from ((owner, use, wording) for wording in wordings)
 
 
-def all_keys() -> set[str]:
-    keys = {wording.key for _, _, wording in situation_wordings()}
-    keys |= {verb.key for _, _, entity in search.casts() for verb in search.verbs(entity)}
-    return keys | {f"puzzle {key}: {text}" for key, texts in puzzle_wordings().items() for text in texts}
+def all_keys(lang: str) -> set[str]:
+    memory = built_in(lang)
+    keys = {wording.key for _, _, wording in situation_wordings(memory)}
+    keys |= {verb.key for _, _, entity in search.casts(memory) for verb in search.verbs(entity)}
+    return keys | {f"puzzle {key}: {text}" for key, texts in memory.phrases.puzzles.items() for text in texts}
 
 
-def filed() -> list[dict]:
-    return read_lines(FILE) if FILE.exists() else []
+def filed(lang: str) -> list[dict]:
+    return read_lines(*FOLDER.glob(f"{lang}.jsonl"))
 
 
-def _drafts(wanted: set[str], rng: Random) -> Iterator[Draft | None]:
+def _drafts(memory: Memory, wanted: set[str], rng: Random) -> Iterator[Draft | None]:
     """`wanted` shrinks as they are taken."""
-    for owner, use, wording in situation_wordings():
+    for owner, use, wording in situation_wordings(memory):
         if wording.key in wanted and owner.name in _HARD_TO_DRAW:
-            yield search.for_equation(_HARD_TO_DRAW[owner.name], owner, wording, rng)
+            yield search.for_equation(memory, _HARD_TO_DRAW[owner.name], owner, wording, rng)
         if wording.key in wanted:
             yield (witness_algebra if isinstance(owner, Clue) else search).for_wording(
-                owner, use, wording, rng
+                memory, owner, use, wording, rng
             )
-    for candidate, source, entity in search.casts():
+    for candidate, source, entity in search.casts(memory):
         for verb in search.verbs(entity):
             if verb.key in wanted:
-                yield search.for_verbs(candidate, source, entity, wanted, rng)
+                yield search.for_verbs(memory, candidate, source, entity, wanted, rng)
     for system in map(parse, _PUZZLES.split("; ") * 8):
         solutions = solve(system)
-        yield puzzle(system, solutions, list(solutions[0]), "Mia", rng)
+        yield puzzle(system, solutions, list(solutions[0]), memory.lexicon.cast[0][0], memory.phrases, rng)
 
 
-def draw(folder: Path) -> None:
-    wanted = all_keys() - {key for row in filed() for key in row["wordings"]}
+def draw(folder: Path, lang: str) -> None:
+    wanted = all_keys(lang) - {key for row in filed(lang) for key in row["wordings"]}
     rng, rows = Random(folder.name), []
-    for draft in _drafts(wanted, rng):
+    for draft in _drafts(built_in(lang), wanted, rng):
         if draft and (keys := sorted(wanted.intersection(draft.wordings))):
             wanted.difference_update(keys)
             key = {answer.name: answer.exact for answer in draft.answers}
@@ -115,17 +116,20 @@ def holds(witness: dict) -> bool:
     return is_root and agrees(witness["answer"], list(key.values()), witness["text"])
 
 
-def file(folder: Path) -> None:
+def file(folder: Path, lang: str) -> None:
     """A witness that disagrees stays on file until one of the wordings in its text is changed."""
     answers = {row["id"]: str(row["answer"]) for row in read_lines(*folder.glob("answers-*.jsonl"))}
-    rows, keys = [], all_keys()
-    for row in [*filed(), *read_lines(folder / "drawn.jsonl")]:
+    rows, keys = [], all_keys(lang)
+    for row in [*filed(lang), *read_lines(folder / "drawn.jsonl")]:
         if "id" in row:
             row["answer"], used = answers[row.pop("id")], row.pop("used")
             row["wordings"] = row["wordings"] if holds(row) else used
         if holds(row) or keys.issuperset(row["wordings"]):
             rows.append(row | {"wordings": [key for key in row["wordings"] if key in keys]})
-    write_lines(FILE, sorted((row for row in rows if row["wordings"]), key=lambda row: row["wordings"]))
+    write_lines(
+        FOLDER / f"{lang}.jsonl",
+        sorted((row for row in rows if row["wordings"]), key=lambda row: row["wordings"]),
+    )
     print(*(f"Disagrees: {row}" for row in rows if not holds(row)), sep="\n")
 
 
@@ -133,5 +137,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("command", choices=("draw", "file"))
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--lang", choices=("en", "zh"), default="en")
     args = parser.parse_args()
-    {"draw": draw, "file": file}[args.command](args.folder)
+    {"draw": draw, "file": file}[args.command](args.folder, args.lang)

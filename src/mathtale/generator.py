@@ -3,7 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -17,9 +17,11 @@ from mathtale.algebra.values import show_value
 from mathtale.composer.draft import Draft
 from mathtale.composer.writer import Writer
 from mathtale.errors import MathtaleError, quote, train_extra
+from mathtale.language.grammar import language_of
+from mathtale.memory.chinese import ChineseRetrieval
+from mathtale.memory.lexicon import fold
 from mathtale.memory.retrieval import Retrieval
-from mathtale.memory.store import Memory, load
-from mathtale.memory.topics import read_topics
+from mathtale.memory.store import Memory, built_in, load
 from mathtale.neural.methods import METHODS
 from mathtale.problem import Problem
 
@@ -30,7 +32,8 @@ MAX_PROBLEMS = 10_000
 MAX_TOPICS = 20
 MAX_TOPIC_LENGTH = 80
 MODEL = "composer"
-_LANGUAGES = {"en": r"en([-_]\w+)?|eng(lish)?", "zh": r"zh([-_]\w+)?|chinese|中文"}
+_LANGUAGES = {"en": r"en([ _]\w+)*|eng(lish)?|英[文语]", "zh": r"zh([ _]\w+)*|cn|chinese|(简体)?中文|汉语"}
+_RETRIEVALS = {"en": Retrieval, "zh": ChineseRetrieval}
 _TRIES = 25  # for a text that has not come before
 
 Words = str | Sequence[str] | None
@@ -51,7 +54,8 @@ def generate(
 ) -> list[Problem]:
     """Write `n` different word problems for an equation, or as many as there are if that is fewer.
 
-    `topic` is a word, words separated by commas, or a list. The same `seed` gives the same problems; without
+    `topic` is a word, words separated by commas, or a list; Chinese ones select Chinese, unless `lang` says
+    "en" or "zh". The same `seed` gives the same problems; without
     one, a seed is drawn and recorded in each problem. `ask` names the unknowns to ask for, and `memory` a
     folder of your own scenarios and wordings. `model` may be a folder made by `mathtale train`; its texts may
     be wrong, so it needs `unchecked=True`, and with `explain` each problem says what the model retrieved.
@@ -72,7 +76,7 @@ class Settings:
 
     n: int
     seed: int
-    memory: Memory
+    own: Mapping[str, Memory]  # by language, if there is a memory folder
     learned: "Learned | None" = None  # or else the composer writes
 
     @classmethod
@@ -93,11 +97,11 @@ class Settings:
         if model == MODEL and explain:
             raise MathtaleError("--explain shows what a trained model retrieved. Give one with --model DIR.")
         learned = None if model == MODEL else _learned(model, memory, unchecked, explain)
-        return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), load(memory), learned)
+        own = {lang: load(memory, lang) for lang in _LANGUAGES if memory}
+        return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), own, learned)
 
-    @property
-    def lang(self) -> str:
-        return self.learned.lang if self.learned else "en"
+    def memory(self, lang: str) -> Memory:
+        return self.own.get(lang) or built_in(lang)
 
 
 def _learned(model: str | PathLike[str], memory: Path | None, unchecked: bool, explain: bool) -> "Learned":
@@ -126,14 +130,15 @@ class Job:
         if not isinstance(equation, str):
             raise MathtaleError('The equation must be text, such as "3*8+5".')
         self.settings = settings
-        self.lang = language(lang, settings.lang)
+        asked_in = language(lang, settings)
         self.topics = topic_words(topic)
+        self.lang = asked_in or language_of(" ".join(self.topics))
         self.system = parse(equation)
         if not any(isinstance(node, Op | Unary) for node in self.system.nodes()):
             what = "placeholder" if any(isinstance(node, Slot) for node in self.system.nodes()) else "number"
             cause = f"{quote(equation)} is a lone {what}, with nothing to work out."
             raise MathtaleError(f"{cause} Write an equation such as 3*8+5.", "empty")
-        self.retrieval = Retrieval(read_topics(self.topics, settings.memory), settings.memory)
+        self.retrieval = _RETRIEVALS[self.lang].of(self.topics, settings.memory(self.lang))
         asked, learned = _asked(ask, self.system), settings.learned
         self.writer = (
             learned.writer(self.system, self.topics, asked)
@@ -174,23 +179,28 @@ class Job:
                 style=draft.style,
                 structure=draft.structure,
                 assurance="constructed" if draft.witnessed else "unchecked",
+                reply=draft.reply,
                 retrieved=draft.retrieved,
             )
 
     def unused(self, draft: Draft) -> list[str]:
-        if self.lang == "zh":
-            return [topic for topic in self.topics if topic not in draft.text]
         text = " ".join([draft.text, *draft.subjects])
         shares = zip(self.retrieval.all_topics, self.retrieval.coverage(text), strict=True)
         used = {topic.source for topic, share in shares if share > 0.5}
         return [topic for topic in self.topics if topic not in used]
 
 
-def language(lang: str | None, written: str) -> str:
-    """`written` is the language that the writer knows."""
-    if lang is None or (isinstance(lang, str) and re.fullmatch(rf"(?i)\s*({_LANGUAGES[written]}|)\s*", lang)):
-        return written
-    raise MathtaleError(f'The language {quote(str(lang))} is not available. Use "{written}".', "language")
+def language(lang: str | None, settings: Settings) -> str | None:
+    """The code of the language asked for, or of the only one that the writer knows."""
+    only = settings.learned.lang if settings.learned else None
+    if lang is None or (isinstance(lang, str) and not lang.strip()):
+        return only
+    known = [only] if only else list(_LANGUAGES)
+    for code in known:
+        if isinstance(lang, str) and re.fullmatch(_LANGUAGES[code], fold(lang).strip()):
+            return code
+    choices = " or ".join(f'"{code}"' for code in known)
+    raise MathtaleError(f"The language {quote(str(lang))} is not available. Use {choices}.", "language")
 
 
 def topic_words(topic: Words) -> list[str]:

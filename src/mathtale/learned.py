@@ -15,6 +15,7 @@ from mathtale.composer.draft import Draft
 from mathtale.composer.placeholders import fill
 from mathtale.composer.puzzle import puzzle
 from mathtale.language.numbers import Numeral, digits
+from mathtale.memory.phrases import phrases_in
 from mathtale.neural.folder import load_writer
 from mathtale.neural.model import Decoding, write_all
 from mathtale.neural.numbering import Numberings
@@ -53,7 +54,7 @@ class LearnedWriter:
         forms |= {slot: str(rng.randint(2, 20)) for slot in filter(is_slot, tokens)}  # one that is not used
         forms |= {slot: digits(Numeral(n.value, n.notation)) for slot, n in numbers.items()}
         return replace(
-            puzzle(system, solutions, self.ask, "", rng),  # for its bare key
+            puzzle(system, solutions, self.ask, "", phrases_in(learned.lang), rng),  # for its bare key
             text=detokenize(tokens, learned.capitals | forms, learned.lang),
             style="story",
             structure="free-text",

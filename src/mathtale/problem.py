@@ -20,8 +20,11 @@ class Answer:
 
 @dataclass(frozen=True)
 class Step:
+    """`written` is the line as a Chinese pupil writes it: "3×8=24（个）"."""
+
     text: str
     equation: str
+    written: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,16 +55,19 @@ class Problem:
     style: str
     structure: str
     assurance: str
+    reply: str | None = None
     retrieved: list[Retrieved] | None = None
 
     @property
     def answer(self) -> str:
         """The answer in words: "29 muffins"."""
-        return ", ".join(answer.text for answer in self.answers)
+        return ("，" if self.lang == "zh" else ", ").join(answer.text for answer in self.answers)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `--format jsonl` prints."""
         record = {"schema": SCHEMA, "version": __version__, **asdict(self)}
-        if self.retrieved is None:
-            del record["retrieved"]
+        for fields in (record, *record["steps"]):
+            for name in ("reply", "retrieved", "written"):
+                if fields.get(name, "") is None:
+                    del fields[name]
         return record

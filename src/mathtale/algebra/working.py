@@ -7,7 +7,7 @@ from math import gcd, isqrt, lcm
 from typing import NamedTuple
 
 from mathtale.algebra.polynomial import NotPolynomial, Polynomial, add, as_fraction, as_polynomial, degree
-from mathtale.algebra.printing import decimal_places, show
+from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.tree import (
     Equation,
     Node,
@@ -26,9 +26,10 @@ from mathtale.algebra.values import Solution, approximate, equal, evaluate
 
 
 class Line(NamedTuple):
-    text: str
+    note: str  # what was done, as a key of the language's phrases
     left: Node
     right: Node
+    about: tuple[Node, ...] = ()  # what the note names
 
 
 def solving(system: System, solution: Solution) -> Iterator[Line]:
@@ -76,9 +77,11 @@ def _scaled(polynomial: Polynomial, factor: Fraction | int) -> Polynomial:
     return {term: size * factor for term, size in polynomial.items()}
 
 
-def _row(text: str, row: Polynomial) -> Line:
+def _row(note: str, row: Polynomial, *about: Node) -> Line:
     """`row = 0`, with its constant on the right."""
-    return Line(text, _written({t: s for t, s in row.items() if t}), _number(-row.get((), Fraction(0))))
+    return Line(
+        note, _written({t: s for t, s in row.items() if t}), _number(-row.get((), Fraction(0))), about
+    )
 
 
 def _facing_forward(row: Polynomial) -> Polynomial:
@@ -98,12 +101,12 @@ def _backward(left: Node, right: Node, solution: Solution) -> Iterator[Line]:
     while isinstance(left, Op | Unary):
         if can_undo(left):
             left, right = undo(left, right)
-            verb = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide"}[getattr(right, "op", "*")]
+            note = f"undo {right.op if isinstance(right, Op) else '*'}"
             right = _worked(right)
-            yield Line(f"{verb} to get {show(left)} alone", left, right)
+            yield Line(note, left, right, (left,))
         elif isinstance(left, Unary):
             left, right = left.inner, _worked(Op("^", right, _number(Fraction(2))))
-            yield Line("Square both sides", left, right)
+            yield Line("square", left, right)
         elif is_constant(left.right):
             exponent, left = left.right, left.left
             root = (
@@ -119,11 +122,11 @@ def _backward(left: Node, right: Node, solution: Solution) -> Iterator[Line]:
                 if approximate(value) > 0
                 else Unary("-", root)
             )
-            yield Line("Take the square root" if evaluate(exponent) == 2 else "Take the root", left, right)
+            yield Line("square-root" if evaluate(exponent) == 2 else "root", left, right)
         elif isinstance(power := evaluate(left.right, solution), Fraction):
-            yield Line(f"Write it as a power of {show(left.left)}", left, Op("^", left.left, _number(power)))
+            yield Line("as-power", left, Op("^", left.left, _number(power)), (left.left,))
             left, right = left.right, _number(power)
-            yield Line("The exponents are equal", left, right)
+            yield Line("exponents", left, right)
         else:
             return
 
@@ -132,22 +135,18 @@ def _single(equation: Equation, solution: Solution) -> Iterator[Line]:
     (left, below), (right, other_below) = as_fraction(equation.left), as_fraction(equation.right)
     if degree(below) or degree(other_below):
         row = as_polynomial(equation)
-        yield Line(
-            "Multiply by the denominators, and collect all terms on one side",
-            _written(_whole(row)),
-            _written({}),
-        )
+        yield Line("clear-denominators", _written(_whole(row)), _written({}))
         yield from _one_unknown(_whole(row), solution)
         return
     if (factor := _fraction_free(left, right)) > 1:
         left, right = _scaled(left, factor), _scaled(right, factor)
-    text = f"Multiply both sides by {factor}, and simplify" if factor > 1 else "Simplify each side"
+    note = "clear-fractions" if factor > 1 else "simplify-sides"
     typed = [term for side in (equation.left, equation.right) for _, term in terms(side)]
     is_simple = len(typed) == max(len(left), 1) + max(len(right), 1) and all(
         len(list(walk(t))) <= 3 for t in typed
     )
     if factor > 1 or not is_simple:
-        yield Line(text, _written(left), _written(right))
+        yield Line(note, _written(left), _written(right), (_number(Fraction(factor)),))
     yield from _one_unknown(add(left, right, -1), solution)
 
 
@@ -163,14 +162,12 @@ def _one_unknown(row: Polynomial, solution: Solution) -> Iterator[Line]:
     name = max(row, key=len)[0]
     if degree(row) == 1:
         row = _facing_forward(row)
-        yield _row(f"Bring {name} to one side and the numbers to the other", row)
+        yield _row("sort-sides", row, Var(name))
         if row[name,] != 1:
-            yield Line(
-                f"Divide both sides by {show(_number(row[name,]))}", Var(name), _number(solution[name])
-            )
+            yield Line("divide-sides", Var(name), _number(solution[name]), (_number(row[name,]),))
         return
     row, zero = _whole(row), _written({})
-    yield Line("Bring all terms to one side, in the smallest whole numbers", _written(row), zero)
+    yield Line("standard-form", _written(row), zero)
     if degree(row) > 2:
         return
     a, b, c = (row.get((name,) * n, Fraction(0)) for n in (2, 1, 0))
@@ -180,20 +177,20 @@ def _one_unknown(row: Polynomial, solution: Solution) -> Iterator[Line]:
         one, other = (
             _written(add({(name,): Fraction(r.denominator)}, {(): Fraction(-r.numerator)})) for r in roots
         )
-        yield Line("Factor", Op("*", one, other) if square else Op("^", one, _number(Fraction(2))), zero)
+        yield Line("factor", Op("*", one, other) if square else Op("^", one, _number(Fraction(2))), zero)
         if not square:
-            yield Line("There is one root", Var(name), _number(roots[0]))
+            yield Line("one-root", Var(name), _number(roots[0]))
         return
     for op in "+-":
         root = Op("/", Op(op, _number(-b), Unary("sqrt", _number(Fraction(square)))), _number(2 * a))
         if equal(evaluate(root), solution[name]):
-            yield Line("Use the quadratic formula", Var(name), root)
+            yield Line("formula", Var(name), root)
 
 
 def _system(rows: list[Polynomial], system: System, solution: Solution) -> Iterator[Line]:
     rows = [_facing_forward(_scaled(row, _fraction_free(row))) for row in rows if row]
     for row, equation in zip(rows, system.equations, strict=False):
-        line = _row("Collect the unknowns on one side", row)
+        line = _row("collect", row)
         is_solved = any(isinstance(side, Var) for side in (equation.left, equation.right))
         if not is_solved and as_fraction(line.left) != as_fraction(equation.left):
             yield line
@@ -220,14 +217,12 @@ def _system(rows: list[Polynomial], system: System, solution: Solution) -> Itera
     if rows:
         yield from _one_unknown(rows[0], solution)
     if all(isinstance(value, Fraction) for value in solution.values()):
-        for name, left, right in reversed(solved):
+        for name, left, right, _ in reversed(solved):
             known: dict[Node, Node] = {Var(n): _number(v) for n, v in solution.items() if n != name}
-            if (line := Line("Put in what is known", _with(left, known), _with(right, known)))[1:] != (
-                left,
-                right,
-            ):
+            line = Line("put-in", _with(left, known), _with(right, known))
+            if (line.left, line.right) != (left, right):
                 yield line
-                yield Line(f"Solve for {name}", Var(name), _number(solution[name]))
+                yield Line("solve", Var(name), _number(solution[name]), (Var(name),))
 
 
 def _with(node: Node, values: dict[Node, Node]) -> Node:
@@ -236,15 +231,15 @@ def _with(node: Node, values: dict[Node, Node]) -> Node:
 
 def _substitute(name: str, value: Node, rows: list[Polynomial]) -> Iterator[Line]:
     """`rows` lose the unknown."""
-    yield Line(f"Solve one equation for {name}", Var(name), value)
+    yield Line("solve-one", Var(name), value, (Var(name),))
     for i, row in enumerate(rows):
-        line = _row(f"Substitute for {name}", row)
+        line = _row("substitute", row, Var(name))
         if Var(name) in walk(line.left):
             yield (line := line._replace(left=_with(line.left, {Var(name): value})))
             rows[i] = as_polynomial(Equation(line.left, line.right))
             if degree(rows[i]):
                 rows[i] = _facing_forward(rows[i])
-                yield _row("Simplify", rows[i])
+                yield _row("simplify", rows[i])
 
 
 def _eliminate(name: str, pivot: Polynomial, rows: list[Polynomial]) -> Iterator[Line]:
@@ -257,11 +252,9 @@ def _eliminate(name: str, pivot: Polynomial, rows: list[Polynomial]) -> Iterator
                 if factor != 1:
                     line = _row("", each)
                     yield _row(
-                        f"Multiply {show(line.left)} = {show(line.right)} by {factor}", _scaled(each, factor)
+                        "scale", _scaled(each, factor), line.left, line.right, _number(Fraction(factor))
                     )
             rows[i] = add(_scaled(*pair[1]), _scaled(*pair[0]), -1 if ratio > 0 else 1)
             if degree(rows[i]):
                 rows[i] = _facing_forward(rows[i])
-                yield _row(
-                    f"{'Subtract' if ratio > 0 else 'Add'} the two equations to eliminate {name}", rows[i]
-                )
+                yield _row("subtract-equations" if ratio > 0 else "add-equations", rows[i], Var(name))

@@ -17,6 +17,7 @@ examples:
   mathtale generate "3*8+5" --topic bakery -n 3
   mathtale generate "x - 7 = 12" --topic sheep --topic Aaliyah
   mathtale generate "N0*N1+N2" --topic space -n 10 --seed 1
+  mathtale generate "1/(1/10+1/15)" --topic 工程
   mathtale generate --from requests.csv --format jsonl
 
 limits:
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", type=str.lower, choices=("text", "jsonl"), help="jsonl prints one record a line")
     add("--from", dest="file", type=Path, help="JSONL, CSV or XLSX with columns id, equation, topic, lang")
     add("--ask", action="append", metavar="NAME", help="an unknown to ask for (default: all)")
-    add("--lang", help="the language of the problems: en, or a trained model's own")
+    add("--lang", help="en or zh (default: Chinese if a topic is)")
     add("--model", default=MODEL, help=f"the writer: {MODEL} (the default), or a folder made by train")
     add("--unchecked", action="store_true", help="accept a trained model's text, which may be wrong")
     add("--explain", action="store_true", help="show what a trained model retrieved for each problem")
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         unchecked=args.unchecked,
         explain=args.explain,
     )
-    lang, topics = language(args.lang, settings.lang), topic_words(args.topic)
+    lang, topics = language(args.lang, settings), topic_words(args.topic)
     output = Records() if args.format == "jsonl" else Text()
     tally = _Tally()
     for request in read_requests(args.file) if args.file else [Request(None, equation=args.equation)]:
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
             written = 0
             for problem in job.problems(request.id):
                 if not written:
-                    output.request(request, job.reading, settings.seed)
+                    output.request(request, job.reading, settings.seed, job.lang)
                 output.problem(problem, job.reading)
                 tally.unused.update(problem.topic_unused)
                 written += 1

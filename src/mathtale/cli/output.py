@@ -11,7 +11,24 @@ from mathtale.errors import MathtaleError
 from mathtale.generator import MODEL
 from mathtale.problem import Problem
 
-_FREE_TEXT = "the answer is the equation's, and the text may not match it"
+_WORDS = {
+    "en": {
+        "reading": "I read this as: {}   (seed {})",
+        "equation": "Equation: {}",
+        "step": "  {}: {}",
+        "puzzle": "(A number puzzle: no story was found for this equation.)",
+        "own words": "(Unchecked: it uses words from your memory folder.)",
+        "free text": "(Unchecked: the answer is the equation's, and the text may not match it.)",
+    },
+    "zh": {
+        "reading": "算式识别为：{}   （种子 {}）",
+        "equation": "算式：{}",
+        "step": "  {}：{}",
+        "puzzle": "（这是一道文字题：没有找到适合这个算式的情境。）",
+        "own words": "（未经核验：题目用到了你自己的素材。）",
+        "free text": "（未经核验：答案是算式的答案，题目不一定与它相符。）",
+    },
+}
 
 
 def printable(text: object) -> str:
@@ -25,7 +42,7 @@ def notice(message: object) -> None:
 
 
 class Records:
-    def request(self, request: Request, reading: str, seed: int) -> None:
+    def request(self, request: Request, reading: str, seed: int, lang: str) -> None:
         """A record holds all that a heading would say."""
 
     def problem(self, problem: Problem, reading: str) -> None:
@@ -40,22 +57,23 @@ class Records:
 
 
 class Text:
-    def request(self, request: Request, reading: str, seed: int) -> None:
-        print(f"{self._id(request)}I read this as: {reading}   (seed {seed})\n")
+    def request(self, request: Request, reading: str, seed: int, lang: str) -> None:
+        print(f"{self._id(request)}{_WORDS[lang]['reading'].format(reading, seed)}\n")
 
     def problem(self, problem: Problem, reading: str) -> None:
         number = f"{problem.index + 1}. "
         indent = " " * len(number)
         width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else sys.maxsize
-        print(textwrap.fill(number + problem.text, width, subsequent_indent=indent, break_on_hyphens=False))
-        lines = [f"Equation: {problem.equation}"] * (problem.equation != reading)
-        lines += [f"  {step.text}: {step.equation}" for step in problem.steps]
-        lines.append(f"Answer: {problem.answer}")
+        text, words = number + problem.text, _WORDS[problem.lang]
+        wrapped = textwrap.fill(text, width, subsequent_indent=indent, break_on_hyphens=False)
+        print(wrapped if problem.lang == "en" else text)
+        lines = [words["equation"].format(problem.equation)] * (problem.equation != reading)
+        lines += [words["step"].format(step.text, step.written or step.equation) for step in problem.steps]
+        lines.append(problem.reply or f"Answer: {problem.answer}")
         if problem.style == "puzzle":
-            lines.append("(A number puzzle: no story was found for this equation.)")
+            lines.append(words["puzzle"])
         if problem.assurance == "unchecked":
-            cause = "it uses words from your memory folder" if problem.model == MODEL else _FREE_TEXT
-            lines.append(f"(Unchecked: {cause}.)")
+            lines.append(words["own words" if problem.model == MODEL else "free text"])
         lines += [
             f"Retrieved {r.memory} ({r.score:.2f}): {printable(r.text)}" for r in problem.retrieved or ()
         ]

@@ -8,7 +8,7 @@ from mathtale.algebra.printing import decimal_places, show
 from mathtale.algebra.tree import Equation, Node, Num, System, Var, rewrite
 from mathtale.algebra.values import Solution, Value, equal, evaluate, show_value
 from mathtale.algebra.working import Line, solving
-from mathtale.language import english
+from mathtale.memory.phrases import Phrases
 from mathtale.problem import Step
 
 
@@ -19,30 +19,31 @@ def algebra_steps(
     opening: str,
     reason: str,
     meanings: Mapping[str, str],
+    phrases: Phrases,
 ) -> list[Step]:
     """`opening` says what the unknowns stand for, and `reason` why the other roots are ruled out."""
     values: dict[Node, Node] = {Var(name): _as_node(value) for name, value in solution.items()}
     lines = [
-        Line(f"The {english.ORDINALS[i]} equation" if i else opening, equation.left, equation.right)
+        Line(phrases("nth-equation", phrases.ordinals[i]) if i else opening, *_sides(equation))
         for i, equation in enumerate(system.equations)
     ]
-    lines += solving(system, solution)
+    lines += [line._replace(note=phrases(line.note, *line.about)) for line in solving(system, solution)]
+    choice = None
     if len(solutions) > 1:
         name = next(name for name in solution if any(other[name] != solution[name] for other in solutions))
-        roots = english.listed(list(dict.fromkeys(show(_as_node(other[name])) for other in solutions)))
-        lines.append(Line(f"The roots for {name} are {roots}, {reason}", Var(name), values[Var(name)]))
+        roots = dict.fromkeys(phrases.grammar.shown(_as_node(other[name])) for other in solutions)
+        note = phrases(f"roots-{reason}", name, phrases.grammar.listed(list(roots)))
+        lines.append(choice := Line(note, Var(name), values[Var(name)]))
     for equation in system.equations:
-        lines.append(Line("Check", *(rewrite(side, lambda n: values.get(n, n)) for side in _sides(equation))))
-    steps = [
-        Step(line.text, f"{show(line.left)} = {show(line.right)}") for line in _verified(lines, solution)
-    ]
-    steps = [
-        step
-        for i, step in enumerate(steps)
-        if not i or step.equation != steps[i - 1].equation or "root" in step.text
-    ]
+        left, right = (rewrite(side, lambda n: values.get(n, n)) for side in _sides(equation))
+        lines.append(Line(phrases("check"), left, right))
+    steps: list[Step] = []
+    for line in _verified(lines, solution):
+        step = phrases.step(line.note, line.left, line.right)
+        if not steps or step.equation != steps[-1].equation or line is choice:
+            steps.append(step)
     return steps + [
-        Step(f"So {meanings[name]} is", f"{name} = {show(values[Var(name)])}") for name in solution
+        phrases.step(phrases("conclusion", meanings[name]), Var(name), values[Var(name)]) for name in solution
     ]
 
 

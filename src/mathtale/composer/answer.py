@@ -6,51 +6,40 @@ from typing import NamedTuple
 
 from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.values import Solution, Value, approximate, show_value
-from mathtale.composer.mentions import Mentions
-from mathtale.composer.story import Quantity, Story, entity_at
-from mathtale.language import english
+from mathtale.composer.narration import Narrator
+from mathtale.composer.story import Quantity, Story
 from mathtale.language.numbers import Numeral, digits
 from mathtale.problem import Answer
-
-_SUFFIXES = {"portion": "%", "factor": " times", "number": ""}  # of quantities with no unit
 
 
 class _Form(NamedTuple):
     numeral: Numeral
     instruction: str = ""
-    prefix: str = ""
+    is_rounded: bool = False
 
 
-def answers(story: Story, solution: Solution, mentions: Mentions) -> tuple[list[Answer], str]:
+def answers(solution: Solution, narrator: Narrator) -> tuple[list[Answer], str]:
     """The answers, and an instruction on rounding or form if one is needed."""
     (name, exact), *rest = solution.items()
-    first, instruction = answer_for(name, exact, story.asked, story, mentions)
+    first, instruction = answer_for(name, exact, narrator.story.asked, narrator)
     if not rest:
         return [first], instruction
-    left = replace(story.root.roles["total"], value=rest[0][1])
-    leftover = answer_for("remainder", left.value, left, story, mentions)[0]
-    return [first, replace(leftover, text=f"{leftover.text} left over")], instruction
+    left = replace(narrator.story.root.roles["total"], value=rest[0][1])
+    leftover = answer_for("remainder", left.value, left, narrator)[0]
+    return [first, replace(leftover, text=narrator.phrases("left-over", leftover.text))], instruction
 
 
-def answer_for(
-    name: str, exact: Value, asked: Quantity, story: Story, mentions: Mentions
-) -> tuple[Answer, str]:
-    entry, unit = asked.kind.entry, asked.unit
-    assert unit
-    if entry.unit == "portion" and not story.percent:
+def answer_for(name: str, exact: Value, asked: Quantity, narrator: Narrator) -> tuple[Answer, str]:
+    is_portion = asked.kind.entry.unit == "portion"
+    if is_portion and not narrator.story.percent:
         return Answer(name, show_value(exact), None, str(asked.value)), ""
-    form = _form(exact, asked, story)
-    if entry.unit in _SUFFIXES:
-        text = digits(form.numeral) + _SUFFIXES[entry.unit]
-        unit_name = "percent" if entry.unit == "portion" and exact != asked.value else None
-    else:
-        power = {1: "", 2: "square", 3: "cubic"}[entry.power]
-        text = english.AMOUNT_FORMS[power](form.numeral, mentions.word(unit))
-        unit_name = f"{power} {english.unit_name(unit.word)}".strip()
-        if per := entity_at(entry.per, asked.kind, asked.args):
-            text, unit_name = (f"{words} per {per.word.singular}" for words in (text, unit_name))
-    answer = Answer(name, show_value(exact), unit_name, form.prefix + text)
-    return answer, english.INSTRUCTIONS[form.instruction]
+    form = _form(exact, asked, narrator.story)
+    text, unit = narrator.amount(form.numeral, asked)
+    unit = "percent" if is_portion and exact != asked.value else unit
+    answer = Answer(
+        name, show_value(exact), unit, narrator.phrases("about", text) if form.is_rounded else text
+    )
+    return answer, form.instruction and narrator.phrases(f"as-{form.instruction}")
 
 
 def _form(exact: Value, asked: Quantity, story: Story) -> _Form:
@@ -72,7 +61,7 @@ def _form(exact: Value, asked: Quantity, story: Story) -> _Form:
     if places is not None and places <= (2 if is_money else 4):
         return _Form(Numeral(value))
     rounded = Fraction(digits(Numeral(value), 1 if is_percent else 2).replace(",", ""))
-    return _Form(Numeral(rounded), "cent" if is_money else "percent" if is_percent else "hundredth", "about ")
+    return _Form(Numeral(rounded), "cent" if is_money else "percent" if is_percent else "hundredth", True)
 
 
 def _multiple_of_pi(value: Value) -> Fraction | None:

@@ -76,9 +76,7 @@ class Caster:
                 self.ledger[kind.name, args] = None
             told = self._situation(root, option, Scope(derived=True), place)
             if told and (ending := self._ending(told, place)):
-                subjects = tuple(
-                    t for q in told.walk() if q.situation for t in q.situation.entry.en.topics[:1]
-                )
+                subjects = tuple(t for q in told.walk() if q.situation for t in q.situation.subjects)
                 return Story(
                     told, *ending, revealed[0] if revealed else None, percent, told.structure, subjects
                 )

@@ -9,18 +9,20 @@ from typing import NamedTuple
 from mathtale.algebra.tree import Op, System, Var
 from mathtale.algebra.values import Solution
 from mathtale.composer.cast import NOISE, Caster
+from mathtale.composer.chinese.narrator import ChineseNarrator
 from mathtale.composer.draft import Draft, Plan
+from mathtale.composer.english.narrator import EnglishNarrator
 from mathtale.composer.families.planner import family_plans
 from mathtale.composer.inspection import defect
-from mathtale.composer.narrator import Name, Narrator
+from mathtale.composer.narration import Narrator
 from mathtale.composer.plan import Chart
 from mathtale.composer.ranking import centrality, clumsiness, repetition, signature, staleness, timelessness
 from mathtale.composer.story import Story
-from mathtale.composer.tell import tell
 from mathtale.composer.tiling import tilings
-from mathtale.memory.entities import EVENTS, MAX_ACTORS, Stage
+from mathtale.memory.entities import EVENTS, Stage
 from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
 
+_NARRATORS: dict[str, type[Narrator]] = {"en": EnglishNarrator, "zh": ChineseNarrator}
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
 _STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN, _STEPS_A_TELLING = 24_000, 2_500, 800, 40
 _DRAFTS = 12
@@ -118,7 +120,7 @@ class Composer:
         count = len(retrieval.topics)
         scored = [(c.penalty + UNUSED * _missing(c.covers, count), c) for c in retrieval.candidates]
         if retrieval.names:  # a business has no part for a pupil
-            scored = [(cost + NOISE * bool(c.scene.actor), c) for cost, c in scored]
+            scored = [(cost + NOISE * bool(c.scene.actor or c.scene.people), c) for cost, c in scored]
         written = [pair for pair in scored if not pair[1].is_theme]
         for stretch, extra in _STRETCHES.items():
             scored += [(cost + extra, c.with_wider_ranges(stretch, extra)) for cost, c in written]
@@ -148,41 +150,27 @@ class Composer:
 
     def _told(self, plan: Plan, story: Story, candidate: Candidate, rng: Random) -> _Attempt | None:
         retrieval, stage = self.retrieval, candidate.stage
-        narrator = Narrator(story, self._names(story, stage, rng), retrieval.shortener, rng)
-        sentences = tell(story, stage, narrator, rng, lambda text: sum(retrieval.coverage(text)))
-        if defect(sentences, story, (topic.word.singular for topic in retrieval.all_topics)):
+        narrator = _NARRATORS[retrieval.grammar.CODE](story, stage, retrieval, rng)
+        sentences = narrator.tell()
+        if defect(sentences, narrator):
             return None
-        coverage = retrieval.coverage(" ".join([*sentences, *story.subjects]))
+        coverage = retrieval.coverage(" ".join([*sentences, *story.subjects, *stage.types]))
         missing = _missing(sum(coverage), len(coverage))
         if candidate.is_named:  # the story is about the topic even without the word
             missing *= 0.4 if stage.witnessed else 0
-        cost = story.root.cost + clumsiness(story, sentences)
+        cost = story.root.cost + clumsiness(story, sentences) + narrator.wordiness(sentences)
         if cost > self.worst:
             return None
         cost += repetition(story) + timelessness(story)
         cost += candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
         return _Attempt(cost, plan, story, sentences, narrator, candidate)
 
-    def _names(self, story: Story, stage: Stage, rng: Random) -> list[Name]:
-        if stage.sources["actors"][0].word.singular:
-            actors = sum(entity.sort == "actor" for entity in story.entities)
-            return [(name, "it") for name in rng.sample(stage.names, actors)] if actors > 1 else []
-        pupils = self.retrieval.names
-        names = rng.sample(pupils, min(len(pupils), MAX_ACTORS))
-        others = rng.sample(
-            self.retrieval.memory.lexicon.cast, min(12, len(self.retrieval.memory.lexicon.cast))
-        )
-        while len(names) < MAX_ACTORS:  # names that start alike are easily confused
-            others.sort(key=lambda other: sum((other[0] == n) + (other[0][0] == n[0]) for n, _ in names))
-            names.append(others.pop(0))
-        return names
-
     def _finish(self, attempt: _Attempt) -> Draft:
         story = attempt.story
         key = attempt.plan.key(story, attempt.narrator)
         events = [entity.key for entity in story.entities if entity.sort in EVENTS]
         return Draft(
-            text=" ".join([*attempt.sentences, key.instruction]).strip(),
+            text=attempt.narrator.phrases.joined([*attempt.sentences, key.instruction]),
             system=self.system,
             solution=key.solution,
             answers=key.answers,
@@ -191,7 +179,8 @@ class Composer:
             structure=story.structure,
             wordings=(*(line for wording in story.wordings for line in wording.key.splitlines()), *events),
             witnessed=attempt.candidate.stage.witnessed and all(w.witnessed for w in story.wordings),
-            subjects=story.subjects,
+            subjects=story.subjects + attempt.candidate.stage.types,
+            reply=key.reply,
             by_theme=attempt.candidate.is_theme,
             cost=attempt.cost,
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from mathtale.algebra.tree import System
 from mathtale.algebra.values import Solution
 from mathtale.composer.cast import Caster
-from mathtale.composer.narrator import Narrator
+from mathtale.composer.narration import Narrator
 from mathtale.composer.story import Story
 from mathtale.problem import Answer, Retrieved, Step
 
@@ -19,6 +19,7 @@ class Key(NamedTuple):
     answers: list[Answer]
     instruction: str  # on rounding, to follow the question
     steps: list[Step]
+    reply: str | None
 
 
 class Plan(Protocol):
@@ -47,6 +48,7 @@ class Draft:
     wordings: tuple[str, ...]  # the keys that their witnesses are filed under
     witnessed: bool = True
     subjects: tuple[str, ...] = ()  # topics that it is about, whether or not the text names them
+    reply: str | None = None
     by_theme: bool = False
     cost: float = 0  # lower is more natural
     retrieved: list[Retrieved] | None = None

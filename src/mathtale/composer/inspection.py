@@ -2,56 +2,58 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 
+from mathtale.composer.narration import Narrator
 from mathtale.composer.story import Story
-from mathtale.language.english import SIZES
 from mathtale.language.numbers import digits
-from mathtale.language.words import third_person
 
 _NUMBER = re.compile(r"\d(?:[\d,]*\d)?(?:\.\d+)?")
 
 
 def _numbers(text: str) -> Counter[str]:
-    text = re.sub(r"\btwice\b", "2", text)
-    return Counter(re.sub(r"(\.\d*[1-9])0+$|\.0+$", r"\1", found) for found in _NUMBER.findall(text))
+    numbers = (found.replace(",", "") for found in _NUMBER.findall(text))
+    return Counter(re.sub(r"(\.\d*[1-9])0+$|\.0+$", r"\1", found) for found in numbers)
 
 
-def defect(sentences: list[str], story: Story, foreign: Iterable[str]) -> str | None:
-    """What is wrong with the text, if anything. `foreign` are users' words, which may hold any sign."""
-    text = " ".join(sentences)
-    for words in foreign:
+def defect(sentences: list[str], narrator: Narrator) -> str | None:
+    """What is wrong with the text, if anything."""
+    story, text = narrator.story, " ".join(sentences)
+    for words in (topic.word.singular for topic in narrator.retrieval.all_topics):  # they may hold any sign
         if not words.replace(" ", "").isalpha():
-            text = re.sub(rf"(?<![\w$.,/]){re.escape(words)}", "", text, flags=re.IGNORECASE)
+            text = re.sub(rf"(?<![A-Za-z\d_$.,/]){re.escape(words)}", "", text, flags=re.IGNORECASE)
     numerals = [q.numeral for q in story.root.walk()] + [story.revealed]
     expected = _numbers(" ".join(digits(numeral) for numeral in numerals if numeral))
     for wording in story.wordings:  # a known value, such as 3.14
         fixed = (p for part in wording.parts if not isinstance(part, str) for p in part if isinstance(p, str))
-        expected += _numbers(" ".join(fixed))
-    if _numbers(text) != expected:
+        expected += _numbers(narrator.in_digits(" ".join(fixed)))
+    if _numbers(narrator.in_digits(text)) != expected:
         return "the numbers told are not the numbers given"
-    if len(set(sentences)) < len(sentences):
+    if len({sentence[:-1] for sentence in sentences}) < len(sentences):
         return "a sentence repeats"
-    if text.count("?") != 1 or not text.endswith("?"):
+    if len(re.findall("[?？]", text)) != 1 or text[-1] not in "?？":
         return "it does not end with its one question"
-    checks = (_counting_defect, _partition_defect, _share_defect, _price_defect)
-    return _question_defect(text, story) or next(filter(None, (check(story) for check in checks)), None)
+    return (
+        _question_defect(text, narrator)
+        or _counting_defect(story)
+        or _partition_defect(story)
+        or _share_defect(story)
+        or _price_defect(story, narrator.retrieval.grammar.size)
+    )
 
 
-def _question_defect(text: str, story: Story) -> str | None:
+def _question_defect(text: str, narrator: Narrator) -> str | None:
     """A question about one event must not fit a second."""
+    story = narrator.story
     questions = [(q.wording.question, q.cast) for q in story.root.walk() if q.wording]
     slots = [
         (slot.path[0], cast) for question, cast in questions for slot in question if not isinstance(slot, str)
     ]
     for event in (cast[variable] for variable, cast in slots if variable in cast):
         alike = sum(entity.sort == event.sort for entity in story.entities)
-        is_bare = event.sort == "lose" and not event.word.tail
-        if (event.sort in ("arrive", "leave") and alike > 1) or (
-            is_bare and text.count(f" {third_person(event.word.verb)} ") > 1
-        ):
+        if (event.sort in ("arrive", "leave") and alike > 1) or narrator.is_ambiguous(text, event):
             return "the question fits two events"
     return None
 
@@ -102,9 +104,7 @@ def _share_defect(story: Story) -> str | None:
     return None
 
 
-def _price_defect(story: Story) -> str | None:
+def _price_defect(story: Story, size: Callable[[str], int | None]) -> str | None:
     priced = (q for q in story.root.walk() if q.kind.entry.unit == "dollar" and len(q.args) == 1)
-    sized = sorted(
-        (SIZES[size], q.value) for q in priced if (size := q.args[0].word.singular.partition(" ")[0]) in SIZES
-    )
+    sized = sorted((rank, q.value) for q in priced if (rank := size(q.args[0].word.singular)) is not None)
     return "the smaller costs more" if any(a[1] > b[1] for a, b in pairwise(sized)) else None

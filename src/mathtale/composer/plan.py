@@ -159,7 +159,7 @@ class Chart:
             elif role in wording.said:
                 said = spoken(node, kind)
                 needed = dict(wording.notations).get(role)
-                total += said[1] if said and needed in (None, said[0].notation) else inf
+                total += said[1] if said and (not needed or needed(said[0])) else inf
             elif not is_unknown(node, portion=kind.entry.unit == "portion"):
                 return inf
             if total == inf:

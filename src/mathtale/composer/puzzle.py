@@ -13,44 +13,48 @@ from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.tree import Equation, Node, Num, Op, Pi, System, Unary, Var, is_constant, number
 from mathtale.algebra.values import Solution, Value, approximate, show_value
 from mathtale.composer.draft import Draft
-from mathtale.composer.narrator import finish
 from mathtale.composer.puzzle_steps import puzzle_steps
 from mathtale.composer.readings import typed_fraction
-from mathtale.language import english
-from mathtale.language.numbers import Numeral, digits
-from mathtale.memory.store import puzzle_wordings
+from mathtale.language.numbers import Numeral
+from mathtale.language.words import Word
+from mathtale.memory.phrases import Phrases
 from mathtale.problem import Answer
 
 
-def puzzle(system: System, solutions: list[Solution], ask: Sequence[str], name: str, rng: Random) -> Draft:
-    teller = _Teller(system, rng)
+def puzzle(
+    system: System, solutions: list[Solution], ask: Sequence[str], name: str, phrases: Phrases, rng: Random
+) -> Draft:
+    teller = _Teller(system, phrases, rng)
     solution, hint = _chosen(solutions)
     first = system.equations[0]
     sides = sorted(system.sides, key=is_constant)
     if division := system.division:
         teller.say("none", name=name)
         teller.say("divide", left=teller.operand(division.left), right=teller.operand(division.right))
-        teller.ask(["the remainder" if unknown == "remainder" else "the quotient" for unknown in ask])
+        teller.ask(
+            [phrases("the-remainder" if unknown == "remainder" else "the-quotient") for unknown in ask]
+        )
     elif len(sides) == 2 and isinstance(sides[0], Var) and is_constant(sides[1]):
         teller.say("none", name=name)
         teller.say("work-out", working=teller.working(first.right if first.left == sides[0] else first.left))
     else:
         count = len(system.unknowns)
-        teller.say("several" if count > 1 else "one", name=name, count=english.COUNTS[count])
+        teller.say("several" if count > 1 else "one", name=name, count=phrases.counts[count])
         for equation in system.equations:
             teller.clue(equation)
         if hint:
             teller.say(hint)
         teller.ask([teller.names[unknown] for unknown in ask])
-    answers = [_answer(unknown, solution[unknown], len(solution) > 1) for unknown in ask]
+    answers = [_answer(unknown, solution[unknown], len(solution) > 1, phrases) for unknown in ask]
     if any(not isinstance(v := solution[u], Fraction) or decimal_places(v) is None for u in ask):
         teller.say("exact")
     return Draft(
-        text=" ".join(teller.sentences),
+        text=phrases.joined(teller.sentences),
         system=system,
         solution=solution,
         answers=answers,
-        steps=puzzle_steps(system, solution, solutions, teller.names),
+        steps=puzzle_steps(system, solution, solutions, teller.names, phrases),
+        reply=phrases("puzzle-reply", phrases.grammar.listed([answer.text for answer in answers])) or None,
         style="puzzle",
         structure="number-puzzle",
         wordings=tuple(teller.keys),
@@ -69,25 +73,26 @@ def _chosen(solutions: list[Solution]) -> tuple[Solution, str]:
     return greatest, "greatest" if is_one else "greatest-first"
 
 
-def _answer(name: str, value: Value, named: bool) -> Answer:
+def _answer(name: str, value: Value, named: bool, phrases: Phrases) -> Answer:
     text = show_value(value)
     if isinstance(value, Fraction) and decimal_places(value) in range(5):
-        text = digits(Numeral(value))
+        text = phrases.grammar.AMOUNT_FORMS["bare"](Numeral(value), Word())
     return Answer(name, show_value(value), None, f"{name} = {text}" if named else text)
 
 
 class _Teller:
-    def __init__(self, system: System, rng: Random) -> None:
+    def __init__(self, system: System, phrases: Phrases, rng: Random) -> None:
+        self.phrases = phrases
         self.rng = rng
         self.sentences: list[str] = []
         self.keys: list[str] = []
         self.labels: dict[Node, str] = {}
         unknowns = system.unknowns
-        places = english.ORDINALS if len(unknowns) > 1 else ("",)
-        self.names = {u: finish(f"the {p} number").lower() for u, p in zip(unknowns, places, strict=False)}
+        key = "nth-number" if len(unknowns) > 1 else "the-number"
+        self.names = {u: phrases(key, place) for u, place in zip(unknowns, phrases.ordinals, strict=False)}
 
     def words(self, key: str, /, **parts: str) -> str:
-        wording = self.rng.choice(puzzle_wordings()[key])
+        wording = self.rng.choice(self.phrases.puzzles[key])
         self.keys.append(f"puzzle {key}: {wording}")
         return wording.format(**parts)
 
@@ -96,7 +101,7 @@ class _Teller:
         self.sentences.append(sentence[:1].upper() + sentence[1:])
 
     def ask(self, asked: list[str]) -> None:
-        self.say("ask-several" if len(asked) > 1 else "ask", asked=english.listed(asked))
+        self.say("ask-several" if len(asked) > 1 else "ask", asked=self.phrases.grammar.listed(asked))
 
     def clue(self, equation: Equation) -> None:
         left, right = sorted((equation.left, equation.right), key=self._is_short)
@@ -109,7 +114,7 @@ class _Teller:
 
     def working(self, node: Node) -> str:
         steps = self._steps(node)
-        return ", then ".join(steps) if len(steps) > 2 else " and ".join(steps)
+        return self.phrases("more-steps" if len(steps) > 2 else "two-steps").join(steps)
 
     def _steps(self, node: Node) -> list[str]:
         if self._atom(node) or (self._is_short(node) and isinstance(node, Op) and node.op == "*"):
@@ -149,7 +154,8 @@ class _Teller:
 
     def _atom(self, node: Node) -> str:
         if isinstance(node, Num):
-            return digits(Numeral(node.value, node.notation))
+            numeral = Numeral(node.value, node.notation)
+            return self.phrases.grammar.AMOUNT_FORMS["bare"](numeral, Word())
         if isinstance(node, Var):
             return self.names[node.name]
         if (fraction := typed_fraction(node)) and abs(fraction.value) < 1:

@@ -9,17 +9,11 @@ from mathtale.composer.story import Story
 from mathtale.memory.entities import Entity
 
 _SUBJECTS = ("thing", "task", "crowd", "shape", "purchase", "gauge")
-_STACKED = re.compile(r" for (?![\d$])[^,]* for (?![\d$])| (?!number|amount|price)\w+ of \w+s of (?!\d)")
-_TWO_LEADS = re.compile(r"[^,]+, (?:together|with|if|to save|after|of the|for|over|working)\b[^,]*, ")
-_LONG_PAIR = re.compile(r"\b(?=(\w{3,} \w{5,})\b)(?!the |many |more )")
 _RATIO = re.compile(r"(?<![:\d])(\d+):(\d+)(?![:\d])")
-_ABSTRACT = re.compile(r"\b(?:number|amount) (?:of|that)\b")
-_READ_ALOUD = re.compile(r"^The (?:number|amount)\b.* is .* the (?:number|amount)\b")
-_WORDS_FREE, _WORDS_A_NUMBER = 14, 8
 
 
 def clumsiness(story: Story, sentences: list[str]) -> float:
-    """A situation overused, a crowded or faceless cast, and too many words."""
+    """A situation overused, or a crowded or faceless cast."""
     quantities = list(story.root.walk())
     numbers = [q.value for q in quantities if q.numeral]
     situations = [q.situation for q in quantities if q.situation and not q.situation.is_link]
@@ -35,21 +29,8 @@ def clumsiness(story: Story, sentences: list[str]) -> float:
     if all(q.value.denominator == 1 or q.kind.entry.unit == "portion" for q in quantities):
         cost += 1.0 * any(entity.sort == "thing" and entity.divisible for entity in story.entities)
         cost += 0.4 * any(q.kind.entry.unit == "dollar" for q in quantities)
-    cost += 2 * sum(bool(_STACKED.search(sentence)) for sentence in sentences)
     cost += 4 * sum(gcd(int(a), int(b)) > 1 for a, b in _RATIO.findall(" ".join(sentences)))
-    nouns = [entity.word for entity in story.entities if entity.sort in ("thing", "purchase")]
-    cost += 4 * any(f" of {a.plural}" in b.singular for a in nouns for b in nouns)  # pies and a tray of pies
-    bought = [entity.word.singular for entity in story.entities if entity.sort == "purchase"]
-    cost += 3 * any(b.startswith(f"{a.singular} ") for a in nouns for b in bought)  # tacos and a taco platter
-    openings = [tuple(sentence.split()[:3]) for sentence in sentences if "," in sentence[:16]]
-    cost += 2 * (len(openings) - len(set(openings))) + max(_most_repeated(sentences) - 3, 0)
-    cost += 1.5 * bool(_TWO_LEADS.match(sentences[0]))
-    cost += max(len(_ABSTRACT.findall(" ".join(sentences))) - 2, 0)
-    cost += 1.5 * sum(bool(_READ_ALOUD.search(sentence)) for sentence in sentences)
-    cost += 3 * _has_unnamed_kinds(story) + 3 * _asks_a_multiple_from_a_multiple(story)
-    words = sum(len(sentence.split()) for sentence in sentences)
-    told = len(numbers) + (story.revealed is not None)
-    return cost + 0.08 * max(words - _WORDS_FREE - _WORDS_A_NUMBER * told, 0)
+    return cost + 3 * _has_unnamed_kinds(story) + 3 * _asks_a_multiple_from_a_multiple(story)
 
 
 def _has_unnamed_kinds(story: Story) -> bool:
@@ -65,11 +46,6 @@ def _asks_a_multiple_from_a_multiple(story: Story) -> bool:
     """Told "7 times as many, less 3", nobody asks how many times as many that is."""
     factors = [q for q in story.root.walk() if q.kind.entry.unit == "factor"]
     return story.asked in factors and any(q.numeral for q in factors)
-
-
-def _most_repeated(sentences: list[str]) -> int:
-    """How often the commonest pair of long words stands."""
-    return max(Counter(_LONG_PAIR.findall(" ".join(sentences))).values(), default=0)
 
 
 def repetition(story: Story) -> float:

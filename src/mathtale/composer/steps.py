@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from mathtale.algebra.printing import decimal_places, show
+from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.tree import Node, Num, Op, Unary, Var, is_constant, number, rewrite, walk
-from mathtale.algebra.undoing import undo
+from mathtale.algebra.undoing import can_undo, undo
 from mathtale.algebra.values import Value, evaluate, show_value
-from mathtale.composer.narrator import Narrator
+from mathtale.composer.narration import Narrator
 from mathtale.composer.readings import percent_of, typed_fraction
 from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.memory.wording import Wording
@@ -22,13 +22,23 @@ class Working:
         self.notations = {numeral.notation for numeral in said}
         self.has_decimals = any(n.notation == "plain" and n.value.denominator > 1 for n in said)
 
-    def steps(self, given: Node | None, scaled: bool) -> list[Step]:
-        """`scaled`: the equation multiplies the story's result by 100."""
+    def steps(self, node: Node, given: Node | None, scaled: bool) -> list[Step]:
+        """`scaled`: the equation multiplies the story's result, `node`, by 100."""
+        steps = self._one_by_one(given, scaled)
+        if len(steps) > 1 and (label := self.narrator.phrases("in-one-line")):
+            whole = _in_one_line(Op("*", node, number(100)) if scaled else node, given)
+            is_plain = not scaled and not any(
+                percent_of(q.node) for q in self.story.root.walk() if q.withheld
+            )
+            steps += [self._step(label, whole, self.story.asked if is_plain else None)[0]] if whole else []
+        return steps
+
+    def _one_by_one(self, given: Node | None, scaled: bool) -> list[Step]:
         root = self.story.root
         if given is None and root.kind.name != "balance":
             steps, result = self._up(root)
             if scaled:
-                steps.append(self._step("As a percent", Op("*", result, number(100)))[0])
+                steps.append(self._step(self.narrator.phrases("to-percent"), Op("*", result, number(100)))[0])
             return steps
         return list(self._down(root, given))
 
@@ -68,7 +78,9 @@ class Working:
     def _down(self, quantity: Quantity, target: Node | None) -> Iterator[Step]:
         if quantity.situation is None:
             if percent_of(quantity.node) and target:
-                yield self._step("As a percent", Op("*", self._plain(target), number(100)))[0]
+                yield self._step(
+                    self.narrator.phrases("to-percent"), Op("*", self._plain(target), number(100))
+                )[0]
             return
         steps, expression = self._roles(quantity)
         yield from steps
@@ -99,13 +111,12 @@ class Working:
         value = evaluate(expression)
         if isinstance(expression, Op) and expression.op == "//":
             rest = evaluate(expression.left) % evaluate(expression.right)
-            return Step(
-                label, f"{show(Op('/', expression.left, expression.right))} = {value} R {rest}"
-            ), expression
+            division = Op("/", expression.left, expression.right)
+            return self.narrator.step(label, division, f"{value} R {rest}", of), expression
         if not isinstance(value, Fraction):
-            return Step(label, f"{show(expression)} = {show_value(value)}"), expression
+            return self.narrator.step(label, expression, show_value(value), of), expression
         result = self._number(value, of, expression)
-        return Step(label, f"{show(expression)} = {show(result)}"), result
+        return self.narrator.step(label, expression, result, of), result
 
     def _number(self, value: Value, of: Quantity | None, expression: Node) -> Num:
         """The value in the notation of the story's own numbers."""
@@ -144,8 +155,21 @@ class Working:
     def _say(self, label: Wording, cast: Cast) -> str:
         sentences = [part for part in label.parts if not isinstance(part, str)]
         if not sentences or not all(p[0] in cast and cast[p[0]].follow(p[1:]) for p in label.needs):
-            return "The next value"
+            return self.narrator.phrases("next-value")
         return self.narrator.label(sentences[0], cast)
+
+
+def _in_one_line(node: Node, given: Node | None) -> Node | None:
+    """One expression for the unknown, from the numbers that were typed."""
+    if given is None:
+        return node
+    if isinstance(node, Op) and node.op == "=":
+        node = node.left
+    while not isinstance(node, Var):
+        if not can_undo(node):
+            return None
+        node, given = undo(node, given)
+    return given
 
 
 def _open_part(pattern: Node, expression: Node) -> Node:

@@ -67,6 +67,10 @@ class Story:
         return next((q for q in self.root.walk() if q.withheld), self.root)
 
     @property
+    def numbers_told(self) -> int:
+        return sum(q.numeral is not None for q in self.root.walk()) + (self.revealed is not None)
+
+    @property
     def wordings(self) -> list[Wording]:
         used = [q.wording for q in self.root.walk()] + [self.ending]
         return [wording for wording in used if wording]

@@ -8,7 +8,7 @@ from mathtale.algebra.tree import Node, Num, Op, System, Var, is_constant, numbe
 from mathtale.composer.answer import answers
 from mathtale.composer.cast import Caster
 from mathtale.composer.draft import Key
-from mathtale.composer.narrator import Narrator
+from mathtale.composer.narration import Narrator
 from mathtale.composer.plan import Chart, Option
 from mathtale.composer.readings import percent_of, splits
 from mathtale.composer.steps import Working
@@ -41,10 +41,9 @@ class Tiling(NamedTuple):
         return story
 
     def key(self, story: Story, narrator: Narrator) -> Key:
-        found, instruction = answers(story, self.chart.solution, narrator.mentions)
-        return Key(
-            self.chart.solution, found, instruction, Working(story, narrator).steps(self.given, self.scaled)
-        )
+        found, instruction = answers(self.chart.solution, narrator)
+        steps = Working(story, narrator).steps(self.node, self.given, self.scaled)
+        return Key(self.chart.solution, found, instruction, steps, narrator.reply(found, []))
 
 
 def tilings(system: System, chart: Chart) -> Iterator[Tiling]:

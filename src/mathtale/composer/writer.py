@@ -44,4 +44,4 @@ class Writer:
 
     def _puzzle(self, system: System, solutions: list[Solution], rng: Random) -> Draft:
         name, _ = rng.choice(self.retrieval.names or self.retrieval.memory.lexicon.cast)
-        return puzzle(system, solutions, self.ask, name, rng)
+        return puzzle(system, solutions, self.ask, name, self.retrieval.memory.phrases, rng)

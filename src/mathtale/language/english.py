@@ -2,9 +2,18 @@
 
 from collections.abc import Callable
 
+from mathtale.algebra.printing import show
+from mathtale.algebra.tree import Node
+from mathtale.language import words
 from mathtale.language.numbers import Numeral, digits, dollars
 from mathtale.language.units import UNITS
 from mathtale.language.words import Word, negated, participle, third_person
+
+CODE = "en"
+HAVE = "have"
+FENCE = "fenc"
+QUESTION_JOINS = (", ", ", and ")
+noun, verb, shown = words.noun, words.verb, show
 
 _DEGREES = {"degree Celsius": "°C", "degree Fahrenheit": "°F"}
 
@@ -146,32 +155,15 @@ AMOUNT_FORMS: dict[str, Callable[[Numeral, Word], str]] = {
     "cubic": lambda n, w: f"{digits(n)} cubic {_units(w, is_one(n))}",
 }
 NUMBER_ONLY_FORMS = ("short", "bare", "times", "percent", "fraction", "square", "cubic")
+NOTATIONS: dict[str, Callable[[Numeral], bool]] = {
+    "percent": lambda n: n.notation == "percent",
+    "fraction": lambda n: n.notation == "fraction",
+}
 
-# Forms that depend on what has been said before; the narrator supplies them.
 STORY_FORMS = ("name", "him", "his", "all", "the", "pace")
 STORY_WORDS = ("then", "does", "is", "at_first", "what_part")
-SIZES = {"mini": 0, "small": 1, "child": 1, "medium": 2, "student": 2, "large": 3, "adult": 3, "jumbo": 4}
-COUNTS = ("no", "one", "two", "three", "four", "five", "six")
-ORDINALS = (  # as many as a system may have equations
-    *("first", "second", "third", "fourth", "fifth", "sixth"),
-    *("seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"),
-)
+_SIZES = {"mini": 0, "small": 1, "child": 1, "medium": 2, "student": 2, "large": 3, "adult": 3, "jumbo": 4}
 CONNECTIVES = ("then", "later,", "after that,", "next,")
-INSTRUCTIONS = {
-    "": "",
-    "fraction": "Give your answer as a fraction or mixed number.",
-    "pi": "Give your answer in terms of π.",
-    "cent": "Round to the nearest cent.",
-    "percent": "Round to the nearest tenth of a percent.",
-    "hundredth": "Round to the nearest hundredth.",
-}
-ROOT_REASONS = {
-    "negative": "but the story has no place for a negative one",
-    "only": "but only one of them makes every quantity in the story possible",
-    "least": "and the question asks for the least that is possible",
-    "greatest": "and the question asks for the greatest that is possible",
-    "puzzle": "and the clues allow only one of them",
-}
 PRONOUNS = {
     "she": {"": "she", "him": "her", "his": "her"},
     "he": {"": "he", "him": "him", "his": "his"},
@@ -186,6 +178,14 @@ def story_word(name: str, *, earlier: bool, percent: bool) -> str:
         return "what percent" if percent else "what fraction"
     now, before = {"does": ("does", "did"), "is": ("is", "was"), "at_first": ("", "at first")}[name]
     return before if earlier else now
+
+
+def size(noun: str) -> int | None:
+    return _SIZES.get(noun.partition(" ")[0])
+
+
+def written(left: Node, right: Node | str, unit: str) -> None:
+    """English steps are written as they are typed."""
 
 
 def unit_name(word: Word) -> str:

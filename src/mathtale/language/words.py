@@ -21,6 +21,7 @@ class Word(NamedTuple):
     verb: str = ""
     tail: str = ""  # what follows the verb's object
     prep: str = "in"
+    measure: str = ""  # the measure word of a Chinese noun
 
 
 def add_s(word: str) -> str:

@@ -1,10 +1,12 @@
 """A scene as a graph of entities, which is all that the composer sees of the scenario memory."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 from mathtale.language import words
+from mathtale.language.grammar import GRAMMARS, Grammar, language_of
 from mathtale.language.units import UNITS
 from mathtale.language.words import Word
 from mathtale.memory.scenario import Container, Crowd, Gauge, Range, Scene, Shape, Task, Thing
@@ -94,18 +96,24 @@ class Stage:
     settings: tuple[str, ...]
     openings: tuple[str, ...]
     witnessed: bool
+    people: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
 
 
 @cache
 def common_entity(name: str) -> Entity:
-    word = words.common(name)
+    lang = language_of(name)
+    word = words.common(name) if lang == "en" else GRAMMARS[lang].noun(name)
     return Entity("unit", word, name, divisible=word.unit not in ("", "point"))
 
 
 class StageBuilder:
     """Builds a scene's entities. `topic` fills a class scenario's {word}; `renamed` replaces phrases."""
 
-    def __init__(self, topic: Word | None = None, renamed: Mapping[str, Word] | None = None) -> None:
+    def __init__(
+        self, grammar: Grammar, topic: Word | None = None, renamed: Mapping[str, Word] | None = None
+    ) -> None:
+        self.grammar = grammar
         self.topic = topic
         self.renamed = renamed or {}
 
@@ -134,6 +142,8 @@ class StageBuilder:
             tuple(map(self.setting, scene.settings)),
             tuple(map(self.text, scene.openings)),
             witnessed,
+            scene.people,
+            scene.types,
         )
 
     def text(self, text: str) -> str:
@@ -148,7 +158,9 @@ class StageBuilder:
         return self.text(text)
 
     def noun(self, text: str, unit: str = "") -> Word:
-        word = words.noun(text, unit)
+        word = self.grammar.noun(text, unit)
+        if self.topic and not word.measure and word.singular.endswith("{word}"):
+            word = word._replace(measure=self.topic.measure)
         if new := self.renamed.get(word.singular):
             return word._replace(singular=new.singular, plural=new.singular if word.mass else new.plural)
         if word.plural.endswith("{word}s"):
@@ -171,7 +183,7 @@ class StageBuilder:
         """ "Sell" and "sell to a café" are of one family: a question on the first would cover both."""
         entities = []
         for text in texts:
-            word = words.verb(text)
+            word = self.grammar.verb(text)
             word = Word(verb=self.text(word.verb), tail=self.text(word.tail))
             entities.append(
                 Entity(sort, word, f"{sort}: {text}", f"{sort}: {word.verb}" if word.tail else "")
@@ -190,6 +202,7 @@ class StageBuilder:
             child = self.entity(parent.sort, kind, parent.word.unit)
             if parent.word.mass != child.word.mass and "/" not in kind:
                 child.word = self.noun(kind)._replace(unit=parent.word.unit)
+            child.word = child.word._replace(measure=child.word.measure or parent.word.measure)
             child.family, child.ranges, child.links = parent.key, parent.ranges, dict(parent.links)
             if values:
                 child.ranges = child.ranges | {"each": (values[i], values[i])}
@@ -209,7 +222,7 @@ class StageBuilder:
         if thing.get or thing.gain or thing.lose:
             get = self.verbs("get", thing.get)
             entity.flag(kept=True).links |= {
-                "verbs": (self.verbs("have", ["have"])[0].flag(have=True), *get),
+                "verbs": (self.verbs("have", [self.grammar.HAVE])[0].flag(have=True), *get),
                 "get": get,
                 "gain": self.verbs("gain", thing.gain),
                 "lose": self.verbs("lose", thing.lose),
@@ -278,7 +291,7 @@ class StageBuilder:
         }
         return entity.flag(
             large=shape.unit in ("meter", "yard", "foot") and shape.side[1] >= 15,
-            fenced="fenc" in shape.edge,
+            fenced=re.search(self.grammar.FENCE, shape.edge),
             **{shape.form: True},
         )
 

@@ -10,9 +10,19 @@ from typing import NamedTuple
 from mathtale.algebra.grammar import parse_expression
 from mathtale.algebra.lexer import split, tokenize
 from mathtale.algebra.tree import Node, Op, Var, walk
+from mathtale.language.grammar import Grammar
 from mathtale.memory.files import Entry, bad_memory
 from mathtale.memory.scenario import Phrases, Range
 from mathtale.memory.wording import Path, Wording, compile_wording
+
+
+class Cues(Entry, frozen=True):
+    """What an entry's table for one language holds besides wordings."""
+
+    topics: Phrases = ()
+    types: Phrases = ()
+    cost: float | None = None
+    limits: dict[str, Range] | None = None
 
 
 class Conditions(Entry, frozen=True):
@@ -40,13 +50,14 @@ class Worded:
 
     name: str
     file: FilePath
+    grammar: Grammar
     witnessed: bool
 
     def _compile(self, texts: Iterable[str], owner: str, roles: Iterable[str]) -> tuple[Wording, ...]:
         wordings = []
         for text in texts:
             try:
-                wordings.append(compile_wording(text, owner, tuple(roles), self.witnessed))
+                wordings.append(compile_wording(text, owner, tuple(roles), self.grammar, self.witnessed))
             except ValueError as error:
                 raise bad_memory(self.file, f'"{self.name}", wording "{text}": {error}') from None
         return tuple(wordings)
@@ -55,6 +66,17 @@ class Worded:
 @dataclass(eq=False)
 class Patterned(Worded):
     entry: Conditions
+    text: Cues  # in the grammar's language
+
+    @cached_property
+    def cues(self) -> tuple[str, ...]:
+        """The topic words that ask for it."""
+        return self.text.topics + self.text.types
+
+    @cached_property
+    def subjects(self) -> tuple[str, ...]:
+        """The topics that its stories are about, even if they do not say them."""
+        return self.text.topics[:1] + self.text.types
 
     @cached_property
     def roles(self) -> dict[str, Term]:

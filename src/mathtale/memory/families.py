@@ -5,17 +5,15 @@ from functools import cached_property
 from typing import Literal
 
 from mathtale.algebra.tree import Node
-from mathtale.memory.entries import Conditions, Patterned, Term, pattern, term
-from mathtale.memory.files import Entry
+from mathtale.memory.entries import Conditions, Cues, Patterned, Term, pattern, term
 from mathtale.memory.scenario import Phrases
 from mathtale.memory.wording import Wording
 
 UNKNOWNS = ("x", "y", "z")
 
 
-class ClueWords(Entry, frozen=True):
+class ClueWords(Cues, frozen=True):
     tell: Phrases = ()
-    topics: Phrases = ()
 
 
 class FamilyWords(ClueWords, frozen=True):
@@ -29,12 +27,14 @@ class ClueEntry(Conditions, frozen=True, kw_only=True):
     of: Phrases
     essential: bool = False
     once: bool = False
-    en: ClueWords
+    en: ClueWords | None = None
+    zh: ClueWords | None = None
 
 
 class FamilyEntry(Conditions, frozen=True, kw_only=True):
     unknowns: dict[str, str]
-    en: FamilyWords
+    en: FamilyWords | None = None
+    zh: FamilyWords | None = None
     alike: Phrases = ()
     clues: Phrases = ()
     named: dict[str, Phrases] = {}
@@ -47,6 +47,7 @@ class Clue(Patterned):
     """One or more equations in the unknowns x, y and z, and the sentences that tell them."""
 
     entry: ClueEntry | FamilyEntry
+    text: ClueWords
 
     @cached_property
     def equations(self) -> tuple[Node, ...]:
@@ -54,7 +55,7 @@ class Clue(Patterned):
 
     @cached_property
     def words(self) -> dict[str, tuple[Wording, ...]]:
-        return {"tell": self._compile(self.entry.en.tell, f"{self.name} [{self.entry.pattern}]", self.roles)}
+        return {"tell": self._compile(self.text.tell, f"{self.name} [{self.entry.pattern}]", self.roles)}
 
 
 @dataclass(eq=False)
@@ -62,6 +63,7 @@ class Family(Clue):
     """It has a pattern of its own, or else takes one clue for each equation."""
 
     entry: FamilyEntry
+    text: FamilyWords
 
     @cached_property
     def unknowns(self) -> dict[str, Term]:
@@ -69,9 +71,8 @@ class Family(Clue):
 
     @cached_property
     def words(self) -> dict[str, tuple[Wording, ...]]:
-        en = self.entry.en
         owner = f"{self.name} [{self.entry.pattern or ', '.join(self.entry.unknowns.values())}]"
-        words = {"tell": en.tell, "intro": en.intro, "ask": en.ask}
-        words |= {f"ask {name}": (text,) for name, text in en.ask_one.items()}
-        words |= {f"let {name}": (text,) for name, text in en.let.items()}
+        words = {"tell": self.text.tell, "intro": self.text.intro, "ask": self.text.ask}
+        words |= {f"ask {name}": (text,) for name, text in self.text.ask_one.items()}
+        words |= {f"let {name}": (text,) for name, text in self.text.let.items()}
         return {use: self._compile(texts, owner, self.roles) for use, texts in words.items()}

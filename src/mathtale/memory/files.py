@@ -10,6 +10,7 @@ import rtoml
 from mathtale.errors import MathtaleError
 
 FORMAT = 1
+DATA = Path(__file__).parent / "data"
 T = TypeVar("T")
 
 

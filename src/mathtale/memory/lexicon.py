@@ -15,6 +15,7 @@ Pronoun = Literal["she", "he", "any"]
 class WordsFile(Entry, frozen=True):
     """`words` maps "noun" or "noun/plural" to a class. `cast` holds the names that stories use unasked."""
 
+    lang: Literal["en", "zh"] | None = None
     words: dict[str, str] = {}
     names: dict[Pronoun, tuple[str, ...]] = {}
     cast: dict[Pronoun, tuple[str, ...]] = {}
@@ -81,6 +82,19 @@ class Lexicon:
         guesses = without_s(word)
         known = next((guess for guess in guesses if guess in self.rows), None)
         return self.irregular.get(word) or known or (word if word in self.rows or not guesses else guesses[0])
+
+
+class ChineseLexicon(Lexicon):
+    """A row's last column is the noun's measure word. Nothing is inflected."""
+
+    def look_up(self, text: str) -> tuple[Word, str] | None:
+        if (row := self.rows.get(fold(text))) is None:
+            return None
+        word, word_class, measure = row.split("\t")
+        return Word(word, word, measure=measure or "个"), word_class
+
+    def stems(self, text: str) -> str:
+        return fold(text)
 
 
 _WORD = re.compile(r"\w+(?:'\w+)?")

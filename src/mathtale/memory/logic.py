@@ -1,15 +1,24 @@
 """The logic memory: kinds of quantity, and situations that relate them. See docs/situations.md."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path as FilePath
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from mathtale.algebra.tree import Node, Var
-from mathtale.memory.entries import Conditions, Patterned, Term, Worded, pattern, term
+from mathtale.language.grammar import Grammar
+from mathtale.language.units import BY_CHINESE_NAME
+from mathtale.memory.entries import Conditions, Cues, Patterned, Term, Worded, pattern, term
 from mathtale.memory.families import Clue, ClueEntry, Family, FamilyEntry
 from mathtale.memory.files import Entry, bad_memory
 from mathtale.memory.scenario import Phrases, Range
 from mathtale.memory.wording import Path, Wording
+
+E = TypeVar("E", bound=Entry)
+_OVERRIDES = ("cost", "limits", "unit", "range", "among")
 
 
 class KindWords(Entry, frozen=True):
@@ -18,6 +27,9 @@ class KindWords(Entry, frozen=True):
     withheld: Phrases = ()
     ask: Phrases = ()
     close: Phrases = ()
+    unit: str | None = None
+    range: Range | None = None
+    among: tuple[float, ...] | None = None
 
 
 class KindEntry(Entry, frozen=True):
@@ -39,21 +51,22 @@ class KindEntry(Entry, frozen=True):
     not_one: bool = False
     listed: bool = False
     part_of: Phrases = ()
-    en: KindWords = KindWords()
+    en: KindWords | None = None
+    zh: KindWords | None = None
 
 
-class SituationWords(Entry, frozen=True):
+class SituationWords(Cues, frozen=True, kw_only=True):
     tell: Phrases
     label: str = ""
     steps: dict[str, str] = {}
     ask: Phrases = ()
     close: Phrases = ()
-    topics: Phrases = ()
 
 
 class SituationEntry(Conditions, frozen=True, kw_only=True):
     result: str
-    en: SituationWords
+    en: SituationWords | None = None
+    zh: SituationWords | None = None
     top: bool = False
     changes: str = ""
     derived: Phrases = ()
@@ -73,6 +86,7 @@ class LogicFile(Entry, frozen=True):
 @dataclass(eq=False)
 class Kind(Worded):
     entry: KindEntry
+    text: KindWords
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
@@ -80,16 +94,17 @@ class Kind(Worded):
 
     @cached_property
     def words(self) -> dict[str, tuple[Wording, ...]]:
-        en = self.entry.en
-        texts = {"fact": en.fact, "withheld": en.withheld, "ask": en.ask, "close": en.close}
+        own = self.text
+        texts = {"fact": own.fact, "withheld": own.withheld, "ask": own.ask, "close": own.close}
         words = {use: self._compile(texts[use], f"{self.name} {use}", ["n"]) for use in texts}
         words["close"] = words["close"] or words["fact"]
-        return words | {"label": self._compile([en.label], self.name, [])}
+        return words | {"label": self._compile([own.label], self.name, [])}
 
 
 @dataclass(eq=False)
 class Situation(Patterned):
     entry: SituationEntry
+    text: SituationWords
 
     @cached_property
     def pattern(self) -> Node:
@@ -113,23 +128,26 @@ class Situation(Patterned):
 
     @cached_property
     def words(self) -> dict[str, tuple[Wording, ...]]:
-        en, owner = self.entry.en, f"{self.name} [{self.entry.pattern}]"
+        own, owner = self.text, f"{self.name} [{self.entry.pattern}]"
         return {
-            "tell": self._compile(en.tell, owner, self.roles),
-            "ask": self._compile(en.ask, owner, []),
-            "close": self._compile(en.close, owner, ["n"]),
-            "label": self._compile([en.label] if en.label else [], owner, []),
+            "tell": self._compile(own.tell, owner, self.roles),
+            "ask": self._compile(own.ask, owner, []),
+            "close": self._compile(own.close, owner, ["n"]),
+            "label": self._compile([own.label] if own.label else [], owner, []),
         }
 
     @cached_property
     def steps(self) -> dict[Node, Wording]:
         """Labels for the parts of the pattern that get a step of their own."""
-        labels = self._compile(self.entry.en.steps.values(), self.name, [])
-        return dict(zip(map(pattern, self.entry.en.steps), labels, strict=True))
+        labels = self._compile(self.text.steps.values(), self.name, [])
+        return dict(zip(map(pattern, self.text.steps), labels, strict=True))
 
 
 @dataclass
 class Logic:
+    """The entries that have words in one language."""
+
+    grammar: Grammar
     cast: dict[str, Path] = field(default_factory=dict)
     kinds: dict[str, Kind] = field(default_factory=dict)
     situations: list[Situation] = field(default_factory=list)
@@ -144,10 +162,21 @@ class Logic:
         for name in [*(file.cast.keys() & self.cast), *(file.kind.keys() & self.kinds)]:
             raise bad_memory(path, f'"{name}" is already defined. Choose another name.')
         self.cast |= {variable: tuple(source.split(".")) for variable, source in file.cast.items()}
-        self.kinds |= {name: Kind(name, path, witnessed, entry) for name, entry in file.kind.items()}
-        self.situations += [Situation(entry.name, path, witnessed, entry) for entry in file.situation]
-        self.families += [Family(entry.name, path, witnessed, entry) for entry in file.family]
-        self.clues += [Clue(entry.name, path, witnessed, entry) for entry in file.clue]
+        source, lang = (path, self.grammar, witnessed), self.grammar.CODE
+        for name, kind in file.kind.items():
+            if (text := getattr(kind, lang)) or kind.en or not kind.zh:
+                self.kinds[name] = Kind(name, *source, _localized(kind, text), text or KindWords())
+
+        def worded(entries: Sequence[SituationEntry | FamilyEntry | ClueEntry]) -> Iterator[tuple[Any, ...]]:
+            for entry in entries:
+                if not (entry.en or entry.zh):
+                    raise bad_memory(path, f'"{entry.name}": it has no wordings. Add `en.tell` or `zh.tell`.')
+                if text := getattr(entry, lang):
+                    yield entry.name, *source, _localized(entry, text), text
+
+        self.situations += [Situation(*parts) for parts in worded(file.situation)]
+        self.families += [Family(*parts) for parts in worded(file.family)]
+        self.clues += [Clue(*parts) for parts in worded(file.clue)]
 
     @cached_property
     def giving(self) -> dict[str, list[Situation]]:
@@ -156,3 +185,11 @@ class Logic:
         for situation in self.situations:
             table[situation.result.kind].append(situation)
         return table
+
+
+def _localized(entry: E, text: Entry | None) -> E:
+    """A language may have its own sizes and units, and find a situation more or less far-fetched."""
+    changes = {key: value for key in _OVERRIDES if (value := getattr(text, key, None)) is not None}
+    if "unit" in changes:
+        changes["unit"] = BY_CHINESE_NAME.get(changes["unit"], changes["unit"])
+    return replace(entry, **changes) if changes else entry

@@ -7,27 +7,29 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from random import Random
 
+from mathtale.language.grammar import Grammar
 from mathtale.language.shortening import Shortener
-from mathtale.language.words import Word, noun
+from mathtale.language.words import Word
 from mathtale.memory.entities import Entity, Stage, StageBuilder
 from mathtale.memory.families import Clue
 from mathtale.memory.lexicon import Lexicon
 from mathtale.memory.logic import Situation
 from mathtale.memory.scenario import Scene
 from mathtale.memory.store import UNFIT, Memory, ScenarioFile
-from mathtale.memory.topics import Topic
+from mathtale.memory.topics import Topic, read_topics
 
 # Penalties, on the scale of the plans' costs.
 NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
 _AWAY = 4.0  # for a class scenario, when a written one is named for a topic
-_LAST_RESORT = 7.5  # the theme, for a word that has a class
-_OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
+LAST_RESORT = 7.5  # the theme, for a word that has a class
+OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
 _PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
 _PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
 
 
 @dataclass(eq=False)
 class Candidate:
+    grammar: Grammar
     file: ScenarioFile
     scene: Scene
     penalty: float
@@ -49,16 +51,18 @@ class Candidate:
 
     @cached_property
     def stage(self) -> Stage:
-        builders = [StageBuilder(topic.word) for topic in self.topics] or [
-            StageBuilder(None, dict(self.renamed))
+        builders = [StageBuilder(self.grammar, topic.word) for topic in self.topics] or [
+            StageBuilder(self.grammar, None, dict(self.renamed))
         ]
         first, *others = (builder.stage(self.scene, witnessed=self.file.witnessed) for builder in builders)
-        return _merge(first, others, self.topics, self.file.scenario.family) if others else first
+        family = self.grammar.noun(self.file.scenario.family)
+        return _merge(first, others, self.topics, family) if others else first
 
 
 class Retrieval:
     def __init__(self, topics: Sequence[Topic], memory: Memory) -> None:
         self.memory = memory
+        self.grammar = memory.logic.grammar
         self.all_topics = topics
         self.names = [(t.word.singular, t.pronoun) for t in topics if t.word_class == "name"]
         self.topics = [topic for topic in topics if topic.word_class not in ("name", UNFIT)]
@@ -66,19 +70,21 @@ class Retrieval:
         self._likeness: dict[Entity, float] = {}
         self._interest: dict[Entity, float] = {}
 
+    @classmethod
+    def of(cls, typed: Sequence[str], memory: Memory) -> "Retrieval":
+        return cls(read_topics(typed, memory), memory)
+
     def cued(self, also: Sequence[str] = ()) -> list[Situation | Clue]:
         """The situations that a topic such as "sales tax" or "area" asks for."""
         cues = {topic.head.strip() for topic in self.topics} | set(also)
         stems = self.memory.lexicon.stems
         logic = self.memory.logic
         situations: list[Situation | Clue] = [*logic.situations, *logic.families, *logic.clues]
-        return [s for s in situations if any(stems(cue).strip() in cues for cue in s.entry.en.topics)]
+        return [s for s in situations if any(stems(cue).strip() in cues for cue in s.cues)]
 
     @cached_property
     def _cues(self) -> set[str]:
-        return {
-            self.memory.lexicon.stems(cue) for situation in self.cued() for cue in situation.entry.en.topics
-        }
+        return {self.memory.lexicon.stems(cue) for situation in self.cued() for cue in situation.cues}
 
     def anywhere(self, rng: Random, penalty: float, *, for_cues: bool) -> Candidate:
         """Any scene. `for_cues` prefers one with what the cued situations are about, such as a triangle."""
@@ -86,7 +92,7 @@ class Retrieval:
         files = [file for file in self.memory.scenarios if any(f'"{cue}"' in file.text for cue in cues)]
         file = rng.choice(files or self.memory.scenarios)
         scenes = [scene for scene in file.scenario.scene if any(shape.form in cues for shape in scene.shapes)]
-        return Candidate(file, rng.choice(scenes or file.scenario.scene), penalty)
+        return Candidate(self.grammar, file, rng.choice(scenes or file.scenario.scene), penalty)
 
     def coverage(self, text: str) -> list[float]:
         """For each topic, the share of its words that the text holds."""
@@ -159,8 +165,10 @@ class Retrieval:
                     penalties.append(MENTIONED)
                     covers += share
             if penalties:
-                penalty = min(penalties) - _OWN_FOLDER * (not file.witnessed)
-                yield Candidate(file, scene, penalty, covers, (), tuple(renamed.items()), NAMED in penalties)
+                penalty = min(penalties) - OWN_FOLDER * (not file.witnessed)
+                yield Candidate(
+                    self.grammar, file, scene, penalty, covers, (), tuple(renamed.items()), NAMED in penalties
+                )
 
     def _by_class(self, written: list[Candidate]) -> Iterator[Candidate]:
         lexicon = self.memory.lexicon
@@ -176,7 +184,7 @@ class Retrieval:
                 ways = [(topic.word_class, (topic,), THEME if topic.word_class == "theme" else SECOND_CHOICE)]
             own = self.memory.classes.get(topic.word_class)
             if own and own.scenario.themed and len(topic.word.singular.split()) <= 3:
-                ways.append(("theme", (topic,), _LAST_RESORT))
+                ways.append(("theme", (topic,), LAST_RESORT))
             if away:  # beside a scenario of its own, a topic is never a mere label
                 ways = [way for way in ways if way[0] not in ("theme", "subject")]
             for name, topics, penalty in ways:
@@ -186,7 +194,9 @@ class Retrieval:
                             continue  # there is Spider-Man fabric, but no mall fabric
                         text = _scene_words(scene, lexicon)[1]
                         others = sum(_share(t, text) for t in self.topics if t not in topics)
-                        yield Candidate(file, scene, penalty + away, len(topics) + others, topics)
+                        yield Candidate(
+                            self.grammar, file, scene, penalty + away, len(topics) + others, topics
+                        )
 
     def _is_named_whole(self, topic: Topic, written: list[Candidate]) -> bool:
         stems = self.memory.lexicon.stems
@@ -218,7 +228,7 @@ def _scene_words(scene: Scene, lexicon: Lexicon) -> tuple[dict[str, str], str]:
     return {lexicon.stems(text): text for text in nouns}, lexicon.stems(" ".join(nouns + rest))
 
 
-def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: str) -> Stage:
+def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: Word) -> Stage:
     """One stage for several words of a class. Words that are things become kinds of their family."""
     if any(other.sources["actors"][0].word != first.sources["actors"][0].word for other in others):
         return first  # a papaya farm grows no mangoes
@@ -227,8 +237,12 @@ def _merge(first: Stage, others: list[Stage], topics: Sequence[Topic], family: s
         merged: list[Entity] = []
         for group in zip(entities, *(other.sources[name] for other in others), strict=True):
             merged += {entity.key: entity for entity in group}.values()
-            if family and name in ("things", "crowds") and group[0].word.singular == topics[0].word.singular:
-                word = noun(family)._replace(unit=group[0].word.unit)
+            if (
+                family.singular
+                and name in ("things", "crowds")
+                and group[0].word.singular == topics[0].word.singular
+            ):
+                word = family._replace(unit=group[0].word.unit)
                 kinds = tuple(replace(entity, family=word.singular) for entity in group)
                 merged[-len(group) :] = [
                     replace(group[0], word=word, key=word.singular, links=group[0].links | {"kinds": kinds})

@@ -3,7 +3,10 @@
 import re
 from typing import Literal
 
-from mathtale.language.units import UNITS
+from msgspec.structs import force_setattr
+
+from mathtale.language.chinese import PERIODS
+from mathtale.language.units import BY_CHINESE_NAME, UNITS
 from mathtale.memory.files import Entry
 
 Range = tuple[float, float]
@@ -11,7 +14,7 @@ Phrases = tuple[str, ...]
 
 # A number in a phrase would be one more number in the problem.
 _NUMBER = re.compile(
-    r"\b(\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|dozens?|half|twice|hundred|thousand)\b",
+    r"(?<![A-Za-z\d])\d+(?![A-Za-z\d])|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|dozens?|half|twice|hundred|thousand)\b",
     re.IGNORECASE,
 )
 
@@ -20,6 +23,8 @@ class _Checked(Entry, frozen=True):
     def __post_init__(self) -> None:
         for field in self.__struct_fields__:
             value = getattr(self, field)
+            if field in ("unit", "per") and (known := (BY_CHINESE_NAME | PERIODS).get(value)):
+                force_setattr(self, field, known)
             items = value if isinstance(value, tuple) else (value,)
             if items and isinstance(items[0], float) and field not in ("worth", "each"):
                 if not items[0] <= items[1] < 1e12:
@@ -49,7 +54,7 @@ class Container(_Checked, frozen=True):
 
     noun: str
     holds: Range
-    prep: Literal["in", "on", "at"] = "in"
+    prep: Literal["in", "on", "at", "装", "放", "坐", "有"] = "in"
 
 
 class Thing(_Checked, frozen=True):
@@ -146,6 +151,8 @@ class Scene(_Checked, frozen=True):
 
     actor: str = ""
     names: Phrases = ()
+    people: Phrases = ()
+    types: Phrases = ()
     settings: Phrases = ()
     openings: Phrases = ()
     recipients: Phrases = ()
@@ -162,6 +169,8 @@ class Scene(_Checked, frozen=True):
             raise ValueError("a scene needs things, purchases, tasks, crowds, shapes or gauges")
         if self.names and not self.actor:
             raise ValueError("names are for an actor such as a bakery; people are named for you")
+        if self.people and (self.actor or len(set(self.people)) < 3):
+            raise ValueError("people takes three or more names, and no actor beside them")
         if any("{A}" not in opening for opening in self.openings):
             raise ValueError("an opening must hold {A}, where the actor's name goes")
 
@@ -169,7 +178,7 @@ class Scene(_Checked, frozen=True):
 class Scenario(_Checked, frozen=True):
     name: str
     scene: tuple[Scene, ...]
-    lang: Literal["en"] = "en"
+    lang: Literal["en", "zh"] | None = None
     topics: Phrases = ()
     family: str = ""
     themed: bool = True

@@ -4,14 +4,16 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from mathtale.memory.files import bad_memory, convert, read_toml
-from mathtale.memory.lexicon import Lexicon, WordsFile, fold
+from mathtale.language.grammar import GRAMMARS, language_of
+from mathtale.memory.files import DATA, bad_memory, convert, read_toml
+from mathtale.memory.lexicon import ChineseLexicon, Lexicon, WordsFile, fold
 from mathtale.memory.logic import Logic, LogicFile
+from mathtale.memory.phrases import Phrases, phrases_in
 from mathtale.memory.scenario import Scenario
 from mathtale.memory.validation import validate
 
-DATA = Path(__file__).parent / "data"
 UNFIT = "unfit"
+_LEXICONS = {"en": Lexicon, "zh": ChineseLexicon}
 
 
 @dataclass(eq=False)
@@ -32,59 +34,60 @@ class ScenarioFile:
 
 @dataclass(eq=False)
 class Memory:
-    logic: Logic = field(default_factory=Logic)
-    lexicon: Lexicon = field(default_factory=Lexicon)
+    logic: Logic
+    lexicon: Lexicon
+    phrases: Phrases
     scenarios: list[ScenarioFile] = field(default_factory=list)
     classes: dict[str, ScenarioFile] = field(default_factory=dict)
 
 
 @cache
-def built_in() -> Memory:
+def built_in(lang: str = "en") -> Memory:
     """The memory that ships. The tests validate all of it, so that start-up need not."""
-    return _read_built_in()
+    return _read_built_in(lang)
 
 
 @cache
-def puzzle_wordings() -> dict[str, list[str]]:
-    wordings: dict[str, list[str]] = read_toml(DATA / "en" / "puzzles.toml")["wordings"]
-    return wordings
+def _built_in_logic() -> dict[Path, LogicFile]:
+    paths = sorted((DATA / "logic").rglob("*.toml"), key=Path.as_posix)
+    return {path: convert(read_toml(path), LogicFile, path) for path in paths}
 
 
-def _read_built_in() -> Memory:
-    memory = Memory()
-    for path in sorted((DATA / "logic").rglob("*.toml"), key=Path.as_posix):
-        memory.logic.add(convert(read_toml(path), LogicFile, path), path, witnessed=True)
-    english = DATA / "en"
-    memory.lexicon.add_table((english / "lexicon.tsv").read_text(encoding="utf-8"))
-    memory.lexicon.add(convert(read_toml(english / "names.toml"), WordsFile, english / "names.toml"))
-    memory.scenarios = [ScenarioFile(path, True) for path in sorted(english.glob("scenarios/*.toml"))]
-    memory.classes = {path.stem: ScenarioFile(path, True) for path in sorted(english.glob("classes/*.toml"))}
+def _read_built_in(lang: str) -> Memory:
+    memory, own = Memory(Logic(GRAMMARS[lang]), _LEXICONS[lang](), phrases_in(lang)), DATA / lang
+    for path, file in _built_in_logic().items():
+        memory.logic.add(file, path, witnessed=True)
+    memory.lexicon.add_table((own / "lexicon.tsv").read_text(encoding="utf-8"))
+    memory.lexicon.add(convert(read_toml(own / "names.toml"), WordsFile, own / "names.toml"))
+    memory.scenarios = [ScenarioFile(path, True) for path in sorted(own.glob("scenarios/*.toml"))]
+    memory.classes = {path.stem: ScenarioFile(path, True) for path in sorted(own.glob("classes/*.toml"))}
     return memory
 
 
-def load(folder: Path | None) -> Memory:
-    """The built-in memory, with every TOML file under `folder` added and checked."""
+def load(folder: Path | None, lang: str = "en") -> Memory:
+    """The built-in memory, with the TOML files under `folder` that are in this language added and checked."""
     if folder is None:
-        return built_in()
+        return built_in(lang)
     if not folder.is_dir():
         raise bad_memory(folder, "no such memory folder.")
     found = (path for path in folder.rglob("*") if path.suffix.lower() == ".toml")
     paths = sorted((path for path in found if not path.name.startswith(".")), key=Path.as_posix)
     if not paths:
         raise bad_memory(folder, "the memory folder holds no .toml file.")
-    memory = _read_built_in()
+    memory = _read_built_in(lang)
     word_files = {}
     for path in paths:
         data = read_toml(path)
+        written_in = language_of(repr(data))
         if data.keys() & {"situation", "kind", "family", "clue"}:
             memory.logic.add(convert(data, LogicFile, path), path, witnessed=False)
         elif data.keys() & {"words", "names", "cast"} and "scene" not in data:
-            word_files[path] = convert(data, WordsFile, path)
-        else:
-            file = ScenarioFile(path, False)
-            name = file.scenario.name
+            words = convert(data, WordsFile, path)
+            if (words.lang or written_in) == lang:
+                word_files[path] = words
+        elif ((file := ScenarioFile(path, False)).scenario.lang or written_in) == lang:
             if "{word" in file.text:
-                memory.classes[name] = file
+                memory.classes[file.scenario.name] = file
             else:
                 memory.scenarios.insert(0, file)
     for path, words in word_files.items():

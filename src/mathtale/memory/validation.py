@@ -1,5 +1,6 @@
 """Checks on logic entries that their file format cannot express."""
 
+import re
 from collections.abc import Iterable
 
 from mathtale.algebra.tree import walk
@@ -9,7 +10,7 @@ from mathtale.memory.entries import Term, pattern_roles
 from mathtale.memory.families import UNKNOWNS, Clue, Family
 from mathtale.memory.files import bad_memory
 from mathtale.memory.logic import Kind, Logic, Situation
-from mathtale.memory.wording import Path
+from mathtale.memory.wording import Path, Wording
 
 
 def validate(logic: Logic, entries: Iterable[Kind | Situation | Clue]) -> None:
@@ -25,10 +26,21 @@ def validate(logic: Logic, entries: Iterable[Kind | Situation | Clue]) -> None:
                 for wording in wordings:
                     for path in wording.needs:
                         _check_path(path, logic)
+                    if entry.grammar.CODE == "zh":
+                        _check_chinese(wording)
         except ValueError as error:
             if isinstance(error, MathtaleError) and error.code == "bad-memory":
                 raise
             raise bad_memory(entry.file, f'"{entry.name}": {error}') from None
+
+
+def _check_chinese(wording: Wording) -> None:
+    text = re.sub(r"\{[^}]*\}|<\w+>", "", wording.key.partition(": ")[2])
+    if found := re.search(r"[,;?()*$]|(?<!\d)\.", text):
+        raise ValueError(f'"{found[0]}" stands in "{text}": use full-width punctuation')
+    asking = (part if isinstance(part, str) else f"{part.path[0]} {part.form}" for part in wording.question)
+    if wording.question and not re.search("多少|几|how_many|what_part", " ".join(asking)):
+        raise ValueError(f'the question of "{text}" needs 多少 or 几, where the 答 puts its number')
 
 
 def _check_path(path: Path, logic: Logic, seen: tuple[str, ...] = ()) -> None:
@@ -108,8 +120,8 @@ def _check_clue(clue: Clue, logic: Logic) -> None:
         - names
     ):
         raise ValueError(f'"{min(strangers)}" is not a role')
-    if bool(clue.equations) != bool(entry.en.tell):
-        raise ValueError("a pattern and `en.tell` go together")
+    if bool(clue.equations) != bool(clue.text.tell):
+        raise ValueError("a pattern and `tell` go together")
     for term in (*clue.roles.values(), *clue.parts.values()):
         _check_term(term, logic)
     for path in clue.needs:
@@ -134,8 +146,8 @@ def _check_family(family: Family, logic: Logic) -> None:
         _check_path((variable,), logic)
     worded = {"x"} if entry.alike else set(family.unknowns)
     asks_itself = len(family.unknowns) == 1 and all(wording.question for wording in family.words["tell"])
-    if set(entry.en.let) != worded or not (asks_itself or set(entry.en.ask_one) == worded):
-        raise ValueError(f"`en.let` and `en.ask_one` need the keys {', '.join(sorted(worded))}")
+    if set(family.text.let) != worded or not (asks_itself or set(family.text.ask_one) == worded):
+        raise ValueError(f"`let` and `ask_one` need the keys {', '.join(sorted(worded))}")
     if not all(
         w.question for use, wordings in family.words.items() if use.startswith("ask") for w in wordings
     ):

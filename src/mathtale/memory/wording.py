@@ -1,11 +1,12 @@
 """A wording: sentences with slots. See docs/situations.md for the notation."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
-from mathtale.language.english import AMOUNT_FORMS, STORY_FORMS, STORY_WORDS, WORD_FORMS
+from mathtale.language.grammar import Grammar
+from mathtale.language.numbers import Numeral
 
 Path: TypeAlias = tuple[str, ...]  # a variable, then links: ("K", "period")
 
@@ -29,17 +30,19 @@ class Wording:
     said: tuple[str, ...]  # roles whose number it says
     delegated: tuple[str, ...]
     needs: tuple[Path, ...]
-    notations: tuple[tuple[str, str], ...]  # roles that must be a percent, or a fraction
+    notations: tuple[tuple[str, Callable[[Numeral], bool]], ...]  # roles that must be a percent, say
     witnessed: bool
 
 
-def compile_wording(text: str, owner: str, roles: Collection[str], witnessed: bool) -> Wording:
+def compile_wording(
+    text: str, owner: str, roles: Collection[str], grammar: Grammar, witnessed: bool
+) -> Wording:
     """Raises ValueError, with the cause, for a wording that cannot be used."""
     parts: list[Sentence | str] = []
     slots: list[Slot] = []
     needs: list[Path] = []
     question: Sentence = ()
-    for piece in re.findall(r"<\w+>|(?:\{[^{}]*\}|[^<.?\s]|\s(?!<)|\.(?=\d))+[.?]?", text):
+    for piece in re.findall(r"<\w+>|(?:\{[^{}]*\}|[^<.?。？\s]|\s(?!<)|\.(?=\d))+[.?。？]?", text):
         piece = piece.strip()
         if piece.startswith("<"):
             if piece[1:-1] not in roles:
@@ -50,9 +53,9 @@ def compile_wording(text: str, owner: str, roles: Collection[str], witnessed: bo
         pieces = re.split(r"\{([^{}]*)\}", re.sub(r"\{[\w.]+\?\}", "", piece))
         if any("{" in piece or "}" in piece for piece in pieces):
             raise ValueError("a brace is not closed")
-        sentence = tuple(_slot(p, roles) if i % 2 else p for i, p in enumerate(pieces) if p or i % 2)
+        sentence = tuple(_slot(p, roles, grammar) if i % 2 else p for i, p in enumerate(pieces) if p or i % 2)
         slots += [slot for slot in sentence if isinstance(slot, Slot)]
-        if piece.endswith("?"):
+        if piece.endswith(("?", "？")):
             question = sentence
         elif sentence:
             parts.append(sentence)
@@ -62,7 +65,7 @@ def compile_wording(text: str, owner: str, roles: Collection[str], witnessed: bo
     if len({*said, *delegated}) < len(said) + len(delegated):
         raise ValueError("a role is told twice")
     needs += [slot.path for slot in slots if slot.path[0][0].isupper()]
-    notations = tuple((slot.path[0], slot.form) for slot in numbers if slot.form in ("percent", "fraction"))
+    notations = tuple((s.path[0], grammar.NOTATIONS[s.form]) for s in numbers if s.form in grammar.NOTATIONS)
     return Wording(
         f"{owner}: {text}",
         tuple(parts),
@@ -75,17 +78,17 @@ def compile_wording(text: str, owner: str, roles: Collection[str], witnessed: bo
     )
 
 
-def _slot(text: str, roles: Collection[str]) -> Slot:
+def _slot(text: str, roles: Collection[str], grammar: Grammar) -> Slot:
     name, colon, choice = text.partition(":")
     head, *rest = name.split(".")
     if colon and head in roles and choice.count("/") == 1:
         return Slot((head,), choice, head)
     if head[:1].isupper() and (not colon or choice in roles):
-        has_form = rest and (rest[-1] in WORD_FORMS or rest[-1] in STORY_FORMS)
+        has_form = rest and (rest[-1] in grammar.WORD_FORMS or rest[-1] in grammar.STORY_FORMS)
         form = rest.pop() if has_form else ""
         return Slot((head, *rest), form, choice)
     form = ".".join(rest)
-    if not colon and ((head in roles and form in AMOUNT_FORMS) or name in STORY_WORDS):
+    if not colon and ((head in roles and form in grammar.AMOUNT_FORMS) or name in grammar.STORY_WORDS):
         return Slot((head,), form)
     raise ValueError(f"{{{text}}} is not a role, a variable or one of their forms")
 
@@ -105,15 +108,13 @@ def renamed(wording: Wording, variables: Mapping[str, str]) -> Wording:
     )
 
 
-def joined_questions(wordings: Sequence[Wording]) -> Wording:
+def joined_questions(wordings: Sequence[Wording], grammar: Grammar) -> Wording:
     """ "How long is it, and how wide is it?" The key holds one line for each."""
     question: list[str | Slot] = []
     for i, wording in enumerate(wordings):
         first, *rest = wording.question
         if i:
-            question[-1] = str(question[-1]).removesuffix("?") + (
-                ", and " if i == len(wordings) - 1 else ", "
-            )
+            question[-1] = str(question[-1])[:-1] + grammar.QUESTION_JOINS[i == len(wordings) - 1]
         question += [first[:1].lower() + first[1:] if isinstance(first, str) else first, *rest]
     return replace(
         wordings[0],

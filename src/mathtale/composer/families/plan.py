@@ -1,6 +1,5 @@
 """A family's plan, and how it becomes a story: cast, worded and keyed."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,22 +7,19 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from mathtale.algebra.printing import show
-from mathtale.algebra.tree import Node, System, number
+from mathtale.algebra.tree import Node, System, Var, number
 from mathtale.algebra.values import Solution, approximate, evaluate
 from mathtale.composer.algebra_steps import algebra_steps
 from mathtale.composer.answer import answer_for
 from mathtale.composer.cast import Caster, Scope, term_args
 from mathtale.composer.draft import Key
 from mathtale.composer.families.matching import Roles
-from mathtale.composer.narrator import Narrator
+from mathtale.composer.narration import Narrator
 from mathtale.composer.plan import spoken
 from mathtale.composer.story import Cast, Quantity, Story
-from mathtale.language import english
 from mathtale.memory.entries import Term
 from mathtale.memory.families import Clue, Family
 from mathtale.memory.wording import Path, Wording, joined_questions, renamed
-from mathtale.problem import Answer
 
 _CASTS_TRIED = 3
 
@@ -134,9 +130,7 @@ class FamilyPlan:
         cost = self.cost + sum(q.cost - (use.said and _saying(use, caster)) for use, q in quantities.items())
         order = Wording("", tuple(told), (), (), tuple(told), (), (), witnessed=True)
         root = replace(blank, cost=cost, wording=order, cast=cast, roles=roles | told)
-        subjects = tuple(
-            t for c in (self.family, *(f.clue for f in self.facts)) for t in c.entry.en.topics[:1]
-        )
+        subjects = tuple(t for c in (self.family, *(f.clue for f in self.facts)) for t in c.subjects)
         return Story(root, ending, cast, None, True, self.name, subjects, self.family.entry.unset)
 
     def _about(self, use: str, name: str) -> Wording:
@@ -149,7 +143,7 @@ class FamilyPlan:
     def _questions(self, caster: Caster) -> Iterator[Wording]:
         if len(self._asked) == len(self.names):
             yield from caster.shuffled(self.family.words["ask"])
-        yield joined_questions([self._about("ask", name) for name in self._asked])
+        yield joined_questions([self._about("ask", name) for name in self._asked], self.family.grammar)
 
     def key(self, story: Story, narrator: Narrator) -> Key:
         solution = self.request.solutions[self.root]
@@ -158,34 +152,28 @@ class FamilyPlan:
         }
         answers, instructions = [], []
         for name in self._asked:
-            answer, instruction = answer_for(
-                name, solution[name], story.root.roles[name], story, narrator.mentions
-            )
-            answers.append(_labelled(answer, meanings[name]) if len(self._asked) > 1 else answer)
+            answer, instruction = answer_for(name, solution[name], story.root.roles[name], narrator)
+            answers.append(narrator.labelled(answer, meanings[name]) if len(self._asked) > 1 else answer)
             instructions.append(instruction)
-        lets = [f"{name} be {meanings[name]}" for name in solution]
-        others = [f"{meanings[name]} is {show(part)}" for name, part in self.request.meanings.items()]
-        opening = f"Let {english.listed(lets)}" + (f", so {english.listed(others)}" if others else "")
-        others_signs = (
-            min(map(approximate, s.values())) for s in self.request.solutions if s is not solution
-        )
-        reason = english.ROOT_REASONS[
-            "negative" if all(v < 0 for v in others_signs) else self.family.entry.root
-        ]
-        steps = algebra_steps(
-            self.request.system, solution, self.request.solutions, opening, reason, meanings
-        )
-        return Key(solution, answers, " ".join(filter(None, dict.fromkeys(instructions))), steps)
+        phrases, others = narrator.phrases, self.request.solutions
+        is_negative = all(min(map(approximate, s.values())) < 0 for s in others if s is not solution)
+        reason = "negative" if is_negative else self.family.entry.root
+        opening = self._opening(meanings, story, narrator)
+        steps = algebra_steps(self.request.system, solution, others, opening, reason, meanings, phrases)
+        questions = [self._about("ask", name) for name in self._asked if len(self._asked) > 1]
+        instruction = phrases.joined(list(dict.fromkeys(instructions)))
+        return Key(solution, answers, instruction, steps, narrator.reply(answers, questions))
 
+    def _opening(self, meanings: Mapping[str, str], story: Story, narrator: Narrator) -> str:
+        """The let-statements."""
+        phrases, lifted = narrator.phrases, self.request.meanings
 
-def _labelled(answer: Answer, meaning: str) -> Answer:
-    """One of several answers says which it is: "36 unicorns", or "tickets sold at full price: 60"."""
-    label = re.sub("^the (?:(?:number|amount) of )?", "", meaning)
-    text = re.sub(r" per \w+$", "", answer.text) if " each " in label else answer.text
-    count, noun, *_ = *re.split(r" (?!\d)", text, maxsplit=1), ""  # 2 1/2 is one number
-    if label == noun:
-        return answer
-    return replace(answer, text=f"{label}: {count if noun and noun in label else text}")
+        def stated(verb: str, parts: Mapping[str, Node]) -> str:
+            said = {name: narrator.with_unit(part, story.root.roles[name]) for name, part in parts.items()}
+            return narrator.in_a_row([phrases(verb, words, meanings[name]) for name, words in said.items()])
+
+        lets = stated("be", {name: Var(name) for name in self.request.solutions[self.root]})
+        return phrases("let-so", lets, stated("is", lifted)) if lifted else phrases("let", lets)
 
 
 def _swapped(term: Term, swap: Mapping[str, str]) -> Term:
@@ -218,9 +206,7 @@ def _has_two_values(quantities: list[Quantity]) -> bool:
 
 
 def _suits(wording: Wording, numbers: Mapping[str, Quantity]) -> bool:
-    return all(
-        (numeral := numbers[role].numeral) and numeral.notation == form for role, form in wording.notations
-    )
+    return all((numeral := numbers[role].numeral) and fits(numeral) for role, fits in wording.notations)
 
 
 def _dressed(wordings: Iterator[Wording], cast: Cast, caster: Caster) -> Iterator[tuple[Wording, Cast]]:

@@ -4,15 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from mathtale.composer.mentions import Mentions
+from mathtale.composer.english.mentions import Mentions
+from mathtale.composer.narration import Name
 from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.language import english
 from mathtale.language.shortening import Shortener, short_name
 from mathtale.language.words import fix_articles, occasions, third_person
 from mathtale.memory.entities import Entity
 from mathtale.memory.wording import Sentence, Slot, Wording
-
-Name = tuple[str, str]  # a name and its pronoun
 
 
 def finish(sentence: str) -> str:
@@ -21,7 +20,7 @@ def finish(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
-class Narrator:
+class Speaker:
     def __init__(self, story: Story, names: Sequence[Name], shortener: Shortener, rng: Random) -> None:
         """`names` go to the actors in the order they appear. With none, the one actor is "a bakery"."""
         self.story = story

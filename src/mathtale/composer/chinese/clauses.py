@@ -1,0 +1,169 @@
+"""Wordings to Chinese clauses. What is clear goes unsaid: a subject that stays, and a noun that stays."""
+
+import re
+from collections.abc import Sequence
+
+from mathtale.composer.narration import Line, Name
+from mathtale.composer.story import Quantity, Story
+from mathtale.language import chinese
+from mathtale.language.words import Word
+from mathtale.memory.entities import Entity
+from mathtale.memory.wording import Slot
+
+_COUNTED = ("thing", "purchase", "task", "crowd")
+_RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 26  # characters, after which a sentence ends
+_STARTS_AFRESH = ("如果", "已知", "照这样", "若", "要是", "假如", "π")
+_LEAD = re.compile(r"(有|\D{1,2}了)\d")
+
+
+class Speaker:
+    def __init__(self, story: Story, names: Sequence[Name], topics: Sequence[str]) -> None:
+        """`names` go to the actors in the order they appear. With none, the one actor is "一辆汽车"."""
+        self.story = story
+        self.names = names
+        self.topics = topics
+        self.entities = story.entities
+        self.is_alone = sum(entity.sort == "actor" for entity in self.entities) <= 1
+        self.restart()
+
+    def restart(self) -> None:
+        self.places: dict[Entity, int] = {}  # among those of its sort
+        self.named: list[Entity] = []  # in the story, in order
+        self.in_clause: list[Entity] = []
+        self.subject: Entity | None = None
+        self.is_subject_clear = False
+        self.events = 0
+
+    def clauses(self, lines: Sequence[Line]) -> list[str]:
+        told: list[str] = []
+        run, lead = 0, ""
+        for line in lines:
+            actors = [a for a in self._cast_in(line) if a.sort == "actor"]
+            stays = bool(actors) and actors[0] is self.subject
+            is_question = str(line.sentence[-1]).endswith("？")
+            goes_on = bool(told) and _goes_on(line, run, stays or not actors, is_question)
+            if goes_on:
+                told[-1] = told[-1][:-1] + "，"
+            self.is_subject_clear = stays and (self.is_alone if is_question else goes_on)
+            is_dropped = self.is_subject_clear and line.sentence[0] in [Slot((v,)) for v in line.cast]
+            clause = self.say(line, is_next=stays and len(told) == 1)
+            if is_dropped and lead and clause.startswith(lead) and _LEAD.match(clause):
+                clause = ("还" if lead == chinese.HAVE else "又") + clause
+            lead = found[1] if (found := _LEAD.search(clause)) and "比" not in clause else ""
+            self.subject = actors[0] if len(set(actors)) == 1 else None if actors else self.subject
+            run = run * goes_on + len(clause)
+            told.append(clause if clause[-1] in "。？" else f"{clause}。")
+        return told
+
+    def say(self, line: Line, *, is_next: bool = False, in_full: bool = False) -> str:
+        """`is_next`: it follows the first fact, so it needs no "后来". `in_full`: it stands by itself."""
+        self.in_clause = []
+        if in_full:
+            self.is_subject_clear = False
+        said = (p if isinstance(p, str) else self._slot(p, line, is_next, in_full) for p in line.sentence)
+        return "".join(said).replace("了了", "了").replace("的的", "的").replace(" ", "")
+
+    def _cast_in(self, line: Line) -> list[Entity]:
+        slots = (part for part in line.sentence if isinstance(part, Slot) and len(part.path) == 1)
+        return [line.cast[slot.path[0]] for slot in slots if slot.path[0] in line.cast]
+
+    def _slot(self, slot: Slot, line: Line, is_next: bool, in_full: bool) -> str:
+        head = slot.path[0]
+        if head in line.roles:
+            return self._number(slot.form, line.roles[head])
+        if head == "then":
+            self.events += not is_next
+            return "" if is_next else chinese.CONNECTIVES[(self.events - 1) % len(chinese.CONNECTIVES)]
+        if head == "at_first":
+            return "原来" * line.of.earlier
+        if head == "what_part":
+            return "百分之几" if self.story.percent else "几分之几"
+        entity = line.cast[head].follow(slot.path[1:])
+        assert entity
+        if entity.sort == "actor":
+            return self._actor(entity, slot.form, in_full)
+        if entity.sort == "occasion":
+            return chinese.occasion(entity.word, self._place(entity))
+        if slot.form == "the":
+            is_known = entity in self.named
+            return f"{'这' if is_known else '一'}{entity.word.measure}{self._word(entity).singular}"
+        if slot.form in ("number", "count") and "journey" in entity.links:
+            return "路程"
+        says = slot.form in chinese.NAMING_FORMS or (
+            slot.form in chinese.ELIDING_FORMS and not self._is_clear(entity)
+        )
+        word = self._word(entity) if says else entity.word
+        if slot.form in chinese.ELIDING_FORMS and not says:
+            word = chinese.nameless(word)
+        return chinese.WORD_FORMS.get(slot.form, chinese.WORD_FORMS[""])(word)
+
+    def _number(self, form: str, quantity: Quantity) -> str:
+        numeral, unit = quantity.numeral, quantity.unit
+        assert numeral and unit
+        if quantity.kind.entry.unit in ("portion", "number", "factor") and not form:
+            form = "bare"
+        if form in ("full", "after") or (not form and not self._is_clear(unit)):
+            return chinese.AMOUNT_FORMS[form](numeral, self._word(unit))
+        return chinese.AMOUNT_FORMS[form or "short"](numeral, unit.word)
+
+    def _is_clear(self, entity: Entity) -> bool:
+        """Whether a measure word is enough: this clause has named the thing, or it is the only one so far."""
+        if entity.sort not in _COUNTED:
+            return entity in self.in_clause
+        rivals = [other for other in self.in_clause or self.named if other.sort in _COUNTED]
+        if entity.sort == "task" and set(entity.links["job"]) & set(self.named):
+            return set(rivals) <= {entity}
+        return rivals[-1:] == [entity] if self.in_clause and rivals else self._only_named(entity)
+
+    def _only_named(self, entity: Entity) -> bool:
+        return {other for other in self.named if other.sort in _COUNTED} == {entity}
+
+    def _word(self, entity: Entity) -> Word:
+        """From "熊猫玩偶" to "玩偶", once it has been said."""
+        word, is_known = entity.word, entity in self.named
+        self.named.append(entity)
+        self.in_clause.append(entity)
+        if is_known and entity.sort in ("thing", "purchase") and not entity.family:
+            for topic in self.topics:
+                rest = re.sub(f"^“?{re.escape(topic)}”?(?:主题|图案|造型)?的?", "", word.singular)
+                others = (
+                    e.word.singular for e in self.entities if e is not entity and e.family != entity.key
+                )
+                if 2 <= len(rest) < len(word.singular) and not any(rest in other for other in others):
+                    return word._replace(singular=rest)
+        return word
+
+    def _place(self, entity: Entity) -> int:
+        return self.places.setdefault(entity, sum(other.sort == entity.sort for other in self.places))
+
+    def _actor(self, actor: Entity, form: str, in_full: bool) -> str:
+        is_new, place = actor not in self.places, self._place(actor)
+        is_again = actor in self.in_clause and (
+            self.is_alone or self.in_clause.count(actor) == self._actors_in_clause()
+        )
+        is_clear = is_again or (self.is_subject_clear and not self._actors_in_clause())
+        self.in_clause.append(actor)
+        if is_clear and not form:
+            return ""
+        if not self.names:
+            measure = actor.word.measure
+            name = f"{'一' if is_new else '这'}{measure}" * bool(measure) + actor.word.singular
+        else:
+            name, pronoun = self.names[place]
+            if self.is_alone and not (is_new or in_full):
+                name = chinese.PRONOUNS.get(pronoun, name)
+        return name + "的" * (form == "his")
+
+    def _actors_in_clause(self) -> int:
+        return sum(entity.sort == "actor" for entity in self.in_clause)
+
+
+def _goes_on(line: Line, run: int, keeps_subject: bool, is_question: bool) -> bool:
+    """Whether the clause joins the sentence so far, which has `run` characters."""
+    first = line.sentence[0]
+    if isinstance(first, str) and first.startswith(_STARTS_AFRESH):
+        return False
+    commas = sum(part.count("，") + 2 * part.count("；") for part in line.sentence if isinstance(part, str))
+    if is_question:
+        return not commas and run <= _RUN_TO_A_QUESTION
+    return run + 10 * commas <= (_RUN if keeps_subject else _RUN_TO_ANOTHER)
