@@ -76,9 +76,6 @@ class Narrator(ABC):
         """An expression for the quantity, in a let-statement."""
         return self.phrases.grammar.shown(node)
 
-    def in_a_row(self, clauses: list[str]) -> str:
-        return self.phrases.grammar.listed(clauses)
-
     def step(self, label: str, left: Node, right: Node | str, of: Quantity | None) -> Step:
         return self.phrases.step(label, left, right)
 

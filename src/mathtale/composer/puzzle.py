@@ -54,7 +54,7 @@ def puzzle(
         solution=solution,
         answers=answers,
         steps=puzzle_steps(system, solution, solutions, teller.names, phrases),
-        reply=phrases("puzzle-reply", phrases.grammar.listed([answer.text for answer in answers])) or None,
+        reply=_reply(answers, teller.names, bool(system.division), phrases),
         style="puzzle",
         structure="number-puzzle",
         wordings=tuple(teller.keys),
@@ -78,6 +78,13 @@ def _answer(name: str, value: Value, named: bool, phrases: Phrases) -> Answer:
     if isinstance(value, Fraction) and decimal_places(value) in range(5):
         text = phrases.grammar.AMOUNT_FORMS["bare"](Numeral(value), Word())
     return Answer(name, show_value(value), None, f"{name} = {text}" if named else text)
+
+
+def _reply(answers: list[Answer], names: dict[str, str], is_division: bool, phrases: Phrases) -> str | None:
+    if is_division:
+        names = dict.fromkeys(names, phrases("the-quotient")) | {"remainder": phrases("the-remainder")}
+    said = [phrases("puzzle-answer", names[a.name], a.text.rpartition(" = ")[2]) for a in answers]
+    return phrases("puzzle-reply", phrases.grammar.in_a_row(said)) or None
 
 
 class _Teller:

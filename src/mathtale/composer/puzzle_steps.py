@@ -23,7 +23,7 @@ def puzzle_steps(
     if not others and isinstance(left, Var) and is_constant(right):
         _work_out(right, steps, phrases)
         return steps or [phrases.step(phrases("lone-number"), left, right)]
-    opening = phrases("let", phrases.grammar.listed([phrases("be", *pair) for pair in names.items()]))
+    opening = phrases("let", phrases.grammar.in_a_row([phrases("be", *pair) for pair in names.items()]))
     return algebra_steps(system, solution, solutions, opening, "puzzle", names, phrases)
 
 

@@ -37,6 +37,17 @@ class Quantity:
     def unit(self) -> Entity | None:
         return entity_at(self.kind.entry.unit, self.kind, self.args)
 
+    @property
+    def trend(self) -> int:
+        """Whether the last event before this one took away (-1) or added (1), or there was none (0)."""
+        now = self._changed()
+        if not (now and (before := now._changed())):
+            return 0
+        return -1 if now.value < before.value or any(e.sort == "lose" for e in now.cast.values()) else 1
+
+    def _changed(self) -> "Quantity | None":
+        return self.roles.get(self.situation.entry.changes) if self.situation else None
+
     def walk(self) -> Iterator["Quantity"]:
         yield self
         for role in self.roles.values():

@@ -14,7 +14,7 @@ CODE = "zh"
 HAVE = "有"
 FENCE = "篱笆|栅栏|围栏|围网|护栏"
 QUESTION_JOINS = ("，", "，")
-STORY_FORMS = ("name", "his", "the")
+STORY_FORMS = ("name", "his", "the", "all")
 STORY_WORDS = ("then", "at_first", "what_part")
 CONNECTIVES = ("后来", "接着", "随后", "之后")
 PRONOUNS = {"she": "她", "he": "他"}
@@ -65,6 +65,10 @@ def verb(text: str) -> Word:
 
 def listed(items: list[str]) -> str:
     return "和".join(filter(None, ("、".join(items[:-1]), items[-1])))
+
+
+def in_a_row(clauses: list[str]) -> str:
+    return "，".join(clauses)
 
 
 def size(noun: str) -> int | None:
@@ -213,8 +217,9 @@ def shown(node: Node) -> str:
 
 
 def written(left: Node, right: Node | str, unit: str) -> str:
-    result = right if isinstance(right, str) else _shown(right)[0]
-    return f"{shown(left)}={result}" + f"（{unit}）" * bool(unit)
+    result = right.replace(" R ", "……") if isinstance(right, str) else _shown(right)[0]
+    result = re.sub(r"\*?sqrt\((\d+)\)", r"√\1", result).replace("*pi", "π").replace("pi", "π")
+    return f"{shown(left)}={result.replace('*', '×').replace(' ', '')}" + f"（{unit}）" * bool(unit)
 
 
 def _shown(node: Node, *, is_whole: bool = False) -> tuple[str, int]:
@@ -256,4 +261,6 @@ def _operation(op: str, left: Node, right: Node) -> str:
 
 def _operand(node: Node, binding: int) -> str:
     text, own = _shown(node)
-    return text if own >= binding else f"({text})"
+    if own >= binding:
+        return text
+    return f"[{text}]" if re.search(r"\([^)]*[-+×÷]", text) else f"({text})"

@@ -194,3 +194,7 @@ def unit_name(word: Word) -> str:
 
 def listed(items: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def in_a_row(clauses: list[str]) -> str:
+    return listed(clauses)

@@ -39,6 +39,8 @@ class Grammar(Protocol):
 
     def listed(self, items: list[str]) -> str: ...
 
+    def in_a_row(self, clauses: list[str]) -> str: ...
+
     def size(self, noun: str) -> int | None:
         """The rank of a noun that comes in sizes."""
 

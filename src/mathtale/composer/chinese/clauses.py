@@ -11,7 +11,7 @@ from mathtale.memory.entities import Entity
 from mathtale.memory.wording import Slot
 
 _COUNTED = ("thing", "purchase", "task", "crowd")
-_RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 26  # characters, after which a sentence ends
+_RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 30  # characters, after which a sentence ends
 _STARTS_AFRESH = ("如果", "已知", "照这样", "若", "要是", "假如", "π")
 _LEAD = re.compile(r"(有|\D{1,2}了)\d")
 
@@ -84,6 +84,12 @@ class Speaker:
             return self._actor(entity, slot.form, in_full)
         if entity.sort == "occasion":
             return chinese.occasion(entity.word, self._place(entity))
+        if slot.form == "all":
+            if line.of.trend < 0:
+                return "余下"
+            if line.of.trend == 0 and self.is_alone and self._only_named(entity):
+                return "其中"
+            return ("这时全部" if line.of.trend else "自己全部") + self._word(entity).singular
         if slot.form == "the":
             is_known = entity in self.named
             return f"{'这' if is_known else '一'}{entity.word.measure}{self._word(entity).singular}"
@@ -102,6 +108,8 @@ class Speaker:
         assert numeral and unit
         if quantity.kind.entry.unit in ("portion", "number", "factor") and not form:
             form = "bare"
+        if form == "short" and unit.sort in _COUNTED and not self.named:
+            form = "full"
         if form in ("full", "after") or (not form and not self._is_clear(unit)):
             return chinese.AMOUNT_FORMS[form](numeral, self._word(unit))
         return chinese.AMOUNT_FORMS[form or "short"](numeral, unit.word)

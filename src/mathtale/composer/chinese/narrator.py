@@ -111,9 +111,6 @@ class ChineseNarrator(Narrator):
             f"({shown})" if unit and re.search("[-+]", shown) and not isinstance(node, Var) else shown
         ) + unit
 
-    def in_a_row(self, clauses: list[str]) -> str:
-        return "，".join(clauses)
-
     def step(self, label: str, left: Node, right: Node | str, of: Quantity | None) -> Step:
         """A label may end with its unit, in brackets."""
         unit = _unit(of) if of else ""

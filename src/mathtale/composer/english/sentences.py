@@ -135,7 +135,7 @@ class Speaker:
     def _actor(self, actor: Entity, place: int, form: str, is_new: bool, of: Quantity) -> str:
         if form == "all":
             his = self._actor(actor, place, "his", is_new, of)
-            return f"{his} remaining" if _has_shrunk(of) else f"all {his}"
+            return f"{his} remaining" if of.trend < 0 else f"all {his}"
         name, pronoun = self._name(actor, place, is_new)
         in_focus = self.current[-1:] == [actor] if self.current else set(self.previous) == {actor}
         if form != "his" and len(set(self.current)) > 1:  # "If Amir gave 4 to Theo, he would have…"
@@ -158,16 +158,3 @@ class Speaker:
         if pronoun == "it" and not is_new:
             name = short_name(name, [other for other, _ in self.names])
         return name, pronoun
-
-
-def _has_shrunk(quantity: Quantity) -> bool:
-    """Whether the last event before this one took something away."""
-
-    def changed(q: Quantity) -> Quantity | None:
-        return q.roles.get(q.situation.entry.changes) if q.situation else None
-
-    now = changed(quantity)
-    before = now and changed(now)
-    return bool(
-        now and before and (now.value < before.value or any(e.sort == "lose" for e in now.cast.values()))
-    )

@@ -170,7 +170,9 @@ class FamilyPlan:
 
         def stated(verb: str, parts: Mapping[str, Node]) -> str:
             said = {name: narrator.with_unit(part, story.root.roles[name]) for name, part in parts.items()}
-            return narrator.in_a_row([phrases(verb, words, meanings[name]) for name, words in said.items()])
+            return phrases.grammar.in_a_row(
+                [phrases(verb, words, meanings[name]) for name, words in said.items()]
+            )
 
         lets = stated("be", {name: Var(name) for name in self.request.solutions[self.root]})
         return phrases("let-so", lets, stated("is", lifted)) if lifted else phrases("let", lets)
