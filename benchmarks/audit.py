@@ -1,6 +1,6 @@
 """The blind audit: draw fresh problems for readers, and then score their marks.
 
-python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra]
+python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra | --chinese]
 python benchmarks/audit.py score FOLDER
 
 A reader gets FOLDER/texts-K.jsonl and the rubric, and after solving those, topics-K.jsonl. For each
@@ -22,10 +22,11 @@ from mathtale.generator import MODEL, Job, Settings
 PARTS = ("1 operator", "2 operators", "3 or more operators")
 TOPICS = ("topic names a scenario", "topic names none")
 TEXTS_A_READER = 50
+_ALGEBRA = {"en": ("ALG514", "DRAW", "HMWP"), "zh": ("HMWP",)}
 
 
-def names_a_scenario(topic: str, settings: Settings) -> bool:
-    return any(c.is_named for c in Job("1+2", topic, None, None, settings).retrieval.candidates)
+def names_a_scenario(topic: str, lang: str, settings: Settings) -> bool:
+    return any(c.is_named for c in Job("1+2", topic, lang, None, settings).retrieval.candidates)
 
 
 class _Sample:
@@ -35,8 +36,10 @@ class _Sample:
         self.rng = Random(args.seed)
         self.settings = Settings.checked(n=1, seed=args.seed, model=MODEL, memory=None)
         self.topics: dict[str, list[str]] = {name: [] for name in TOPICS}
-        for topic in self.shuffled(args.topics.read_text(encoding="utf-8").splitlines()):
-            self.topics[TOPICS[not names_a_scenario(topic, self.settings)]].append(topic)
+        self.lang = "zh" if args.chinese else "en"
+        topics = Path(__file__).with_name("topics-zh.txt" if args.chinese else "topics.txt")
+        for topic in self.shuffled(topics.read_text(encoding="utf-8").splitlines()):
+            self.topics[TOPICS[not names_a_scenario(topic, self.lang, self.settings)]].append(topic)
 
     def shuffled(self, items: list) -> list:
         return self.rng.sample(items, len(items))
@@ -44,16 +47,21 @@ class _Sample:
     def row(self, equation: str, turn: int, part: str) -> dict:
         sort = TOPICS[turn % 2]
         topic = self.topics[sort][turn // 2 % len(self.topics[sort])]
-        (problem,) = Job(equation, topic, None, None, self.settings).problems()
+        (problem,) = Job(equation, topic, self.lang, None, self.settings).problems()
         return problem.to_dict() | {"topic": topic, "parts": [part, sort]}
 
 
 def _arithmetic(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[dict]]:
     """Equal thirds by operators, and the puzzles that came up on the way."""
-    found = [e for listed in sets.equations(data).values() for e in listed]
+    found = [
+        e
+        for name, listed in sets.equations(data).items()
+        if sample.lang == "en" or name == "Math23K"
+        for e in listed
+    ]
     pools: dict[str, list[str]] = {part: [] for part in PARTS}
     for equation in sample.shuffled(
-        list(dict.fromkeys(found + [row["equation"] for row in sets.requests()]))
+        list(dict.fromkeys(found + [row["equation"] for row in sets.requests(sample.lang)]))
     ):
         if sets.scope(equation) == "in":
             pools[PARTS[min(sets.operators(parse(equation)), 3) - 1]].append(equation)
@@ -67,7 +75,9 @@ def _arithmetic(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[d
 
 def _algebra(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[dict]]:
     """A third told fact by fact, and the rest spread evenly over the families of a larger draw."""
-    found = [e for name, listed in sets.algebra(data).items() if name != "Dolphin" for e in listed]
+    found = [
+        e for name, listed in sets.algebra(data).items() if name in _ALGEBRA[sample.lang] for e in listed
+    ]
     equations = (e for e in sample.shuffled(list(dict.fromkeys(found))) if sets.scope(e) == "out")
     tidy = islice((equation for equation in equations if sets.outcome(equation) == "tidy"), 5 * n)
     rows = [sample.row(equation, turn, "family") for turn, equation in enumerate(tidy)]
@@ -88,9 +98,9 @@ def _algebra(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[dict
 
 def draw(args: argparse.Namespace) -> None:
     sample = _Sample(args)
-    stories, puzzles = (
-        _algebra(sample, args.data, 150) if args.algebra else _arithmetic(sample, args.data, 200)
-    )
+    arithmetic, algebra = (120, 30) if args.chinese else (0, 150) if args.algebra else (200, 0)
+    stories, puzzles = _arithmetic(sample, args.data, arithmetic) if arithmetic else ([], [])
+    stories += _algebra(sample, args.data, algebra)[0] if algebra else []
     stories = [row | {"id": i} for i, row in enumerate(sample.shuffled(stories), 1)]
     write_lines(args.folder / "key.jsonl", [*stories, *puzzles])
     hand_out(args.folder, "texts", stories, ("id", "text"), TEXTS_A_READER)
@@ -128,7 +138,9 @@ def main() -> None:
     command.add_argument("folder", type=Path)
     command.add_argument("--seed", type=int, required=True)
     command.add_argument("--algebra", action="store_true", help="systems and repeated unknowns")
-    command.add_argument("--topics", type=Path, default=Path(__file__).with_name("topics.txt"))
+    command.add_argument(
+        "--chinese", action="store_true", help="120 from Math23K and 30 from HMWP, in Chinese"
+    )
     command.set_defaults(run=draw)
     command = commands.add_parser("score")
     command.add_argument("folder", type=Path)

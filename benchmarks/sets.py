@@ -41,9 +41,15 @@ def algebra(data: Path) -> dict[str, list[str]]:
     return sets
 
 
-def requests() -> list[dict]:
+def math23k_topics(data: Path) -> list[list[str]]:
+    """Each test equation's own topic words."""
+    lines = (data / "math23k" / "test" / "test_wd_src_orig.txt").read_text(encoding="utf-8").splitlines()
+    return [line.split() for line in lines]
+
+
+def requests(lang: str = "en") -> list[dict]:
     rows = map(json.loads, REQUESTS.read_text(encoding="utf-8").splitlines())
-    return [row for row in rows if row["lang"] == "en"]
+    return [row for row in rows if row["lang"] == lang]
 
 
 def operators(system: System) -> int:

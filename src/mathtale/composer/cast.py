@@ -77,6 +77,7 @@ class Caster:
             told = self._situation(root, option, Scope(derived=True), place)
             if told and (ending := self._ending(told, place)):
                 subjects = tuple(t for q in told.walk() if q.situation for t in q.situation.subjects)
+                percent = percent or any(q.situation and q.situation.text.percent for q in told.walk())
                 return Story(
                     told, *ending, revealed[0] if revealed else None, percent, told.structure, subjects
                 )

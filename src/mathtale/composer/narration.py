@@ -29,6 +29,8 @@ class Line(NamedTuple):
 class Narrator(ABC):
     """Tells one story. It remembers what it has said, so the key is worded after the text."""
 
+    keeps_percents = False  # 1 - 25% is 75%, and not 0.75
+
     def __init__(self, story: Story, stage: Stage, retrieval: Retrieval, rng: Random) -> None:
         self.story = story
         self.stage = stage

@@ -9,7 +9,7 @@ from mathtale.composer.story import Story
 from mathtale.memory.entities import Entity
 
 _SUBJECTS = ("thing", "task", "crowd", "shape", "purchase", "gauge")
-_RATIO = re.compile(r"(?<![:\d])(\d+):(\d+)(?![:\d])")
+_RATIO = re.compile(r"(?<![:∶\d])(\d+)[:∶](\d+)(?![:∶\d])")
 
 
 def clumsiness(story: Story, sentences: list[str]) -> float:

@@ -122,6 +122,15 @@ class Working:
         """The value in the notation of the story's own numbers."""
         if of and of.unit and of.unit.word.unit == "dollar":
             return Num(value, "money")
+        leaves = [part for part in walk(expression) if isinstance(part, Num) and part.value != 1]
+        is_sum = all(part.op in "+-" for part in walk(expression) if isinstance(part, Op))
+        if (
+            self.narrator.keeps_percents
+            and is_sum
+            and leaves
+            and all(n.notation == "percent" for n in leaves)
+        ):
+            return Num(value, "percent")
         parts = [part for part in walk(expression) if part is not expression or "fraction" in self.notations]
         has_fraction = any(typed_fraction(n) or getattr(n, "notation", "") == "fraction" for n in parts)
         is_part = of is not None and of.kind.entry.unit == "portion" and not self.story.percent

@@ -15,6 +15,8 @@ from mathtale.composer.steps import Working
 from mathtale.composer.story import Story
 from mathtale.memory.logic import Kind
 
+_ALL = Num(Fraction(1), "percent")
+
 
 class Tiling(NamedTuple):
     chart: Chart
@@ -49,6 +51,8 @@ class Tiling(NamedTuple):
 def tilings(system: System, chart: Chart) -> Iterator[Tiling]:
     percent = any(percent_of(node) or _is_decimal(node) for node in system.nodes())
     left, right = sorted(system.map(_ratio_as_division).sides, key=is_constant)
+    if isinstance(left, Var):  # 48/50*100% only asks for a percent
+        right = next((a for a, b, _ in splits(right).get("*", ()) if b == _ALL), right)
     goals: list[tuple[Node, Node | None, bool]] = [(right, None, False)]
     if isinstance(left, Var):
         for op, scale in (("*", number(100)), ("/", number(Fraction(1, 100)))):

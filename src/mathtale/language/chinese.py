@@ -14,7 +14,7 @@ CODE = "zh"
 HAVE = "有"
 FENCE = "篱笆|栅栏|围栏|围网|护栏"
 QUESTION_JOINS = ("，", "，")
-STORY_FORMS = ("name", "his", "the", "all")
+STORY_FORMS = ("name", "his", "the", "all", "these")
 STORY_WORDS = ("then", "at_first", "what_part")
 CONNECTIVES = ("后来", "接着", "随后", "之后")
 PRONOUNS = {"she": "她", "he": "他"}
@@ -76,6 +76,16 @@ def size(noun: str) -> int | None:
     return _SIZES[found[0]] if found else None
 
 
+def pace(name: str) -> int:
+    """Above zero for a name that says its bearer is fast, and below for one that says the opposite."""
+    return name.startswith(("快", "师傅")) - name.startswith(("慢", "徒弟"))
+
+
+def is_travel(task: Word) -> bool:
+    is_length = bool(task.unit) and UNITS[task.unit].dimension == "length"
+    return is_length and not task.singular and bool(re.search("[行走跑游骑飞划滑开爬驶]", task.verb))
+
+
 def is_own_measure(word: Word) -> bool:
     """As 盒 and 天 are: the number stands straight before it."""
     return not (word.unit or word.measure)
@@ -113,6 +123,8 @@ def _number(word: Word) -> str:
 def _count(word: Word) -> str:
     if is_own_measure(word) or not word.singular:
         return _number(word)
+    if word.singular.endswith(("钱", "款")):
+        return word.singular
     return f"{word.singular}{'' if _number(word) == '人数' else '的'}{_number(word)}"
 
 
@@ -141,7 +153,7 @@ WORD_FORMS: dict[str, Callable[[Word], str]] = {
     "prep": lambda w: _PREPS.get(w.prep, w.prep),
     "do": lambda w: plain(w.verb),
     "done": lambda w: w.verb if "了" in w.verb else f"{w.verb}了",
-    "do_not": lambda w: ("没有" if "了" in w.verb else "没" if w.verb[0] == HAVE else "不") + plain(w.verb),
+    "do_not": lambda w: ("没有" if "了" in w.verb else "没" if w.verb[0] in "有在" else "不") + plain(w.verb),
     "act": lambda w: w.verb + w.singular,
     "own": lambda w: "的" if w.verb == HAVE else f"{plain(w.verb)}的",
     "more": lambda w: _compared(w, "多"),

@@ -8,7 +8,7 @@ from random import Random
 
 from mathtale.language.grammar import language_of
 from mathtale.language.words import Word
-from mathtale.memory.entities import Entity
+from mathtale.memory.entities import SOURCES, Entity
 from mathtale.memory.lexicon import Lexicon, fold
 from mathtale.memory.retrieval import (
     CLASS,
@@ -27,12 +27,16 @@ from mathtale.memory.topics import Topic
 
 PLAIN = "plain"  # the class of words such as 平均 and 工程, which are neither counted nor put on a sticker
 _AROUND = re.compile("^(?:有关|关于|我们的|我的)|(?:的)?(?:问题|应用题|主题|相关)$")
+_COUNT_OR_VERB = re.compile(
+    r"^(?:[一两二三四五六七八九十几每这那\d]*[个只条本棵辆张支箱袋筐盒瓶台件块头朵]|[买卖养种摘做吃运比])(?=.)"
+)
 _SURNAMES = "王李张刘陈杨赵周吴徐孙朱胡郭何林罗郑梁谢宋许邓冯韩曹曾彭肖董潘袁蔡蒋杜魏吕丁卢姚沈崔"
 _TITLES = {
     **dict.fromkeys(("叔叔", "伯伯", "爷爷", "大爷", "大伯", "大叔", "先生", "哥哥"), "he"),
     **dict.fromkeys(("阿姨", "奶奶", "大妈", "大婶", "女士", "姐姐"), "she"),
     **dict.fromkeys(("老师", "师傅", "医生", "教练", "校长", "同学", "经理"), "any"),
 }
+_TRIES = 60
 _AWAY = 4.0  # for a class scenario, when a written one is named for its word
 
 
@@ -43,12 +47,20 @@ class ChineseRetrieval(Retrieval):
         return cls(topics, memory)
 
     def anywhere(self, rng: Random, penalty: float, *, for_cues: bool) -> Candidate:
-        file = rng.choice(self.memory.scenarios)
-        return Candidate(self.grammar, file, rng.choice(file.scenario.scene), penalty)
+        """`for_cues` prefers a scene with what a cued situation needs, such as a cylinder."""
+        cued, cast = self.cued() if for_cues else [], self.memory.logic.cast
+        needs = [(*cast[path[0]], *path[1:]) for path in rng.choice(cued).needs] if cued else []
+        for _ in range(_TRIES):
+            file = rng.choice(self.memory.scenarios)
+            candidate = Candidate(self.grammar, file, rng.choice(file.scenario.scene), penalty)
+            rooted = (need for need in needs if need[0] in SOURCES)
+            if all(any(e.follow(need[1:]) for e in candidate.stage.sources[need[0]]) for need in rooted):
+                break
+        return candidate
 
     def coverage(self, text: str) -> list[float]:
         text = fold(text) if self.all_topics else ""
-        return [float(topic.word_class != UNFIT and _holds(text, topic)) for topic in self.all_topics]
+        return [float(topic.word_class != UNFIT and topic.head in text) for topic in self.all_topics]
 
     def likeness(self, entity: Entity) -> float:
         if entity not in self._likeness:
@@ -101,14 +113,6 @@ class ChineseRetrieval(Retrieval):
                 )
 
 
-def _holds(text: str, topic: Topic) -> bool:
-    """ "看一本故事书" holds 看书."""
-    if topic.head in text:
-        return True
-    is_split = topic.word_class == PLAIN and len(topic.head) == 2
-    return is_split and bool(re.search("了?[一这\\d][^，。？]{1,7}".join(map(re.escape, topic.head)), text))
-
-
 def _names(file: ScenarioFile) -> list[str]:
     return [fold(name) for name in (file.scenario.name, *file.scenario.topics)]
 
@@ -141,6 +145,8 @@ def _parts(source: str, memory: Memory) -> list[str]:
     for piece in filter(None, (piece.strip("《》“”\"'。.") for piece in text.split())):
         if not _is_known(piece, memory):
             piece = _AROUND.sub("", _AROUND.sub("", piece)) or piece
+        if not _is_known(piece, memory) and _is_known(core := _COUNT_OR_VERB.sub("", piece), memory):
+            piece = core
         halves = [piece] if _is_known(piece, memory) else re.split("喜欢|[和与及的/]", piece)
         is_list = all(_is_known(half, memory) or _pronoun(half, memory.lexicon) for half in halves)
         parts += halves if is_list and all(halves) else [piece]
@@ -170,7 +176,8 @@ def _topic(source: str, text: str, memory: Memory) -> Topic:
         return topic("name", pronoun=pronoun)
     if known := lexicon.look_up(text):
         return topic(known[1], known[0].measure)
-    inner = (text[i:j] for i in range(len(text)) for j in range(i + 2, min(i + 5, len(text)) + 1))
+    spans = ((i, j) for i in range(len(text)) for j in range(i + 2, min(i + 5, len(text)) + 1))
+    inner = (text[i:j] for i, j in spans if i == 0 or j == len(text) or j - i > 2)  # 物体重量 holds 体重
     if any(lexicon.class_of(part) == UNFIT for part in inner) or not re.search(r"[^\W\d_]", text):
         return topic(UNFIT)
     if language_of(text) == "en":  # a title can stand in a Chinese sentence, but a common noun cannot

@@ -58,6 +58,7 @@ class KindEntry(Entry, frozen=True):
 class SituationWords(Cues, frozen=True, kw_only=True):
     tell: Phrases
     label: str = ""
+    percent: bool = False
     steps: dict[str, str] = {}
     ask: Phrases = ()
     close: Phrases = ()

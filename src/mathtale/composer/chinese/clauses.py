@@ -13,6 +13,7 @@ from mathtale.memory.wording import Slot
 _COUNTED = ("thing", "purchase", "task", "crowd")
 _RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 30  # characters, after which a sentence ends
 _STARTS_AFRESH = ("如果", "已知", "照这样", "若", "要是", "假如", "π")
+_A_PART = r"(?:其中|余下|剩下|总数|原来|..全部[^\W\d]+)的(?:[\d./%]+|一半)"
 _LEAD = re.compile(r"(有|\D{1,2}了)\d")
 
 
@@ -29,6 +30,7 @@ class Speaker:
     def restart(self) -> None:
         self.places: dict[Entity, int] = {}  # among those of its sort
         self.named: list[Entity] = []  # in the story, in order
+        self.told: set[Entity] = set()  # also verbs
         self.in_clause: list[Entity] = []
         self.subject: Entity | None = None
         self.is_subject_clear = False
@@ -36,7 +38,7 @@ class Speaker:
 
     def clauses(self, lines: Sequence[Line]) -> list[str]:
         told: list[str] = []
-        run, lead = 0, ""
+        run, lead, is_fresh = 0, "", False
         for line in lines:
             actors = [a for a in self._cast_in(line) if a.sort == "actor"]
             stays = bool(actors) and actors[0] is self.subject
@@ -44,7 +46,10 @@ class Speaker:
             goes_on = bool(told) and _goes_on(line, run, stays or not actors, is_question)
             if goes_on:
                 told[-1] = told[-1][:-1] + "，"
-            self.is_subject_clear = stays and (self.is_alone if is_question else goes_on)
+            is_event = line.sentence[0] == Slot(("then",))
+            follows = goes_on and (is_fresh or is_event)
+            self.is_subject_clear = stays and (self.is_alone if is_question else follows)
+            is_fresh = bool(actors)
             is_dropped = self.is_subject_clear and line.sentence[0] in [Slot((v,)) for v in line.cast]
             clause = self.say(line, is_next=stays and len(told) == 1)
             if is_dropped and lead and clause.startswith(lead) and _LEAD.match(clause):
@@ -61,7 +66,11 @@ class Speaker:
         if in_full:
             self.is_subject_clear = False
         said = (p if isinstance(p, str) else self._slot(p, line, is_next, in_full) for p in line.sentence)
-        return "".join(said).replace("了了", "了").replace("的的", "的").replace(" ", "")
+        text = "".join(said).replace("了了", "了").replace("的的", "的").replace(" ", "")
+        for verb in (e.word.verb for e in line.cast.values() if e.sort == "lose"):
+            if re.search("[给到往]..", verb):  # 送给妹妹5个, but 把其中的3/4送给妹妹
+                text = re.sub(f"({re.escape(verb)})({_A_PART})", r"把\2\1", text)
+        return text
 
     def _cast_in(self, line: Line) -> list[Entity]:
         slots = (part for part in line.sentence if isinstance(part, Slot) and len(part.path) == 1)
@@ -80,6 +89,7 @@ class Speaker:
             return "百分之几" if self.story.percent else "几分之几"
         entity = line.cast[head].follow(slot.path[1:])
         assert entity
+        self.told.add(entity)
         if entity.sort == "actor":
             return self._actor(entity, slot.form, in_full)
         if entity.sort == "occasion":
@@ -90,11 +100,32 @@ class Speaker:
             if line.of.trend == 0 and self.is_alone and self._only_named(entity):
                 return "其中"
             return ("这时全部" if line.of.trend else "自己全部") + self._word(entity).singular
+        if slot.form == "these":
+            has_lost = any(e.sort in ("lose", "leave") for e in self.told)
+            has_gained = any(e.sort in ("gain", "arrive") for e in self.told)
+            lead = (
+                "现有的"
+                if has_lost and has_gained
+                else "剩下的"
+                if has_lost
+                else "所有的"
+                if has_gained
+                else "这些"
+            )
+            if not self.is_alone or entity not in self.named:
+                lead = "现有的"
+            return lead + self._word(entity).singular
         if slot.form == "the":
             is_known = entity in self.named
             return f"{'这' if is_known else '一'}{entity.word.measure}{self._word(entity).singular}"
-        if slot.form in ("number", "count") and "journey" in entity.links:
+        if slot.form in ("number", "count") and chinese.is_travel(entity.word):
             return "路程"
+        if (
+            slot.form == "number"
+            and entity.sort == "task"
+            and chinese.WORD_FORMS["number"](entity.word) == "质量"
+        ):
+            return "数量"  # 生产的质量 would be its quality
         says = slot.form in chinese.NAMING_FORMS or (
             slot.form in chinese.ELIDING_FORMS and not self._is_clear(entity)
         )
@@ -119,6 +150,8 @@ class Speaker:
         if entity.sort not in _COUNTED:
             return entity in self.in_clause
         rivals = [other for other in self.in_clause or self.named if other.sort in _COUNTED]
+        if entity.sort == "task" and entity.word.measure == "个" and len(entity.word.singular) == 1:
+            return False  # 打936个 is not said, but 打936个字
         if entity.sort == "task" and set(entity.links["job"]) & set(self.named):
             return set(rivals) <= {entity}
         return rivals[-1:] == [entity] if self.in_clause and rivals else self._only_named(entity)

@@ -28,6 +28,8 @@ _CHARACTERS_FREE, _CHARACTERS_A_NUMBER = 20, 13
 
 
 class ChineseNarrator(Narrator):
+    keeps_percents = True
+
     def __init__(self, story: Story, stage: Stage, retrieval: Retrieval, rng: Random) -> None:
         super().__init__(story, stage, retrieval, rng)
         self.speaker = Speaker(story, self._names(), [topic.word.singular for topic in retrieval.topics])
@@ -49,14 +51,36 @@ class ChineseNarrator(Narrator):
     def tell(self) -> list[str]:
         told = lines(self.story)
         clauses = self.speaker.clauses(told)
-        if not self.story.unset and not any(entity.sort == "crowd" for entity in self.story.entities):
+        if self._is_misnamed():
+            self.speaker.names = [*reversed(self.speaker.names[:2]), *self.speaker.names[2:]]
+            self.speaker.restart()
+            clauses = self.speaker.clauses(told)
+        entities = self.story.entities
+        self.story.subjects += tuple(
+            e.word.verb + e.word.singular for e in entities if e.sort == "task"
+        )  # 看书
+        if entities and not self.story.unset and not any(entity.sort == "crowd" for entity in entities):
             clauses = self._framed(clauses, told)
         self.question = clauses[-1]
         return clauses
 
+    def _is_misnamed(self) -> bool:
+        """Whether a 快车 or a 师傅 is the slower of two."""
+        actors = [entity for entity in self.speaker.places if entity.sort == "actor"]
+        ranks = [chinese.pace(name) for name, _ in self.speaker.names[:2]]
+        if len(actors) < 2 or len(set(ranks)) < 2:
+            return False
+        for kind in dict.fromkeys(q.kind for q in self.story.root.walk()):
+            own = {q.args[0]: q for q in self.story.root.walk() if q.kind is kind and q.args}
+            if set(actors[:2]) <= own.keys():
+                first, second = own[actors[0]], own[actors[1]]
+                is_time = first.unit is not None and first.unit.sort == "period"
+                return ((first.value > second.value) != is_time) != (ranks[0] > ranks[1])
+        return False
+
     def _framed(self, clauses: list[str], told: list[Line]) -> list[str]:
         """Textbooks are terse, so a setting or an opening stands only if it brings in a topic."""
-        stage, text = self.stage, "".join(clauses)
+        stage, text = self.stage, " ".join([*clauses, *self.story.subjects, *self.stage.types])
         actor = next((entity for entity in self.speaker.places if entity.sort == "actor"), None)
         frames = [*stage.settings, *(stage.openings if actor else ())]
         frame = max(frames, key=lambda frame: self.gain(frame + text) + self.rng.random() / 10, default="")
@@ -82,7 +106,12 @@ class ChineseNarrator(Narrator):
         repeated = max(Counter(_LONG_RUN.findall(text)).values(), default=0)
         spare = len(text) - _CHARACTERS_FREE - _CHARACTERS_A_NUMBER * self.story.numbers_told
         stacked = len(re.findall("的[^，。？]{0,4}的[^，。？]{0,4}的", text))
-        return 0.05 * max(spare, 0) + max(repeated - 2, 0) + stacked
+        is_adrift = (
+            self.retrieval.topics
+            and not self.story.entities
+            and not self.gain(f"{text}{self.story.subjects}")
+        )
+        return 0.05 * max(spare, 0) + max(repeated - 2, 0) + stacked + 4 * bool(is_adrift)
 
     def label(self, sentence: Sentence, cast: Cast) -> str:
         return self.speaker.say(Line(sentence, cast, {}, self.story.root), in_full=True)
@@ -92,6 +121,8 @@ class ChineseNarrator(Narrator):
 
     def amount(self, numeral: Numeral, quantity: Quantity) -> tuple[str, str | None]:
         entry, number, unit = quantity.kind.entry, chinese.numeral(numeral), _unit(quantity)
+        if numeral.notation == "fraction":
+            number = str(numeral.value)  # as in the steps
         if entry.unit in _SUFFIXES:
             return number + _SUFFIXES[entry.unit], None
         if per := entity_at(entry.per, quantity.kind, quantity.args):
@@ -139,7 +170,8 @@ class ChineseNarrator(Narrator):
         if len(_ASKING.findall(sentence)) != len(answers) or not all(numbers):
             return f"答：{'，'.join(answer.text.replace('：', '是') for answer in answers)}。"
         rest = iter(numbers)
-        return f"答：{_ASKING.sub(lambda found: next(rest)[0] + '元' * found[0].endswith('钱'), sentence)}。"
+        sentence = _ASKING.sub(lambda found: next(rest)[0] + "元" * found[0].endswith("钱"), sentence)
+        return "答：" + re.sub("([是有为])约", r"约\1", sentence) + "。"
 
 
 def _unit(quantity: Quantity) -> str:
