@@ -18,7 +18,7 @@ from mathtale.composer.draft import Draft
 from mathtale.composer.writer import Writer
 from mathtale.errors import MathtaleError, quote, train_extra
 from mathtale.language.grammar import language_of
-from mathtale.memory.chinese import ChineseRetrieval
+from mathtale.memory.chinese_retrieval import ChineseRetrieval
 from mathtale.memory.lexicon import fold
 from mathtale.memory.retrieval import Retrieval
 from mathtale.memory.store import Memory, built_in, load

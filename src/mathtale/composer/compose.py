@@ -157,7 +157,7 @@ class Composer:
         coverage = retrieval.coverage(" ".join([*sentences, *story.subjects, *stage.types]))
         missing = _missing(sum(coverage), len(coverage))
         if candidate.is_named:  # the story is about the topic even without the word
-            missing *= 0.4 if stage.witnessed else 0
+            missing *= retrieval.unsaid if stage.witnessed else 0
         cost = story.root.cost + clumsiness(story, sentences) + narrator.wordiness(sentences)
         if cost > self.worst:
             return None

@@ -54,6 +54,7 @@ class Chart:
         self.unknowns = {Var(name) for name in solution}
         self._options: dict[tuple[Node, str, Place], list[Option]] = {}
         self._matches: dict[tuple[Node, Node], list[tuple[Roles, float]]] = {}
+        self._admitted: dict[tuple[Node, Kind], bool] = {}
         self._values: dict[Node, Fraction | None] = {}
 
     def value(self, node: Node) -> Fraction | None:
@@ -75,6 +76,11 @@ class Chart:
 
     def admits(self, node: Node, kind: Kind) -> bool:
         """Whether the value could be of this kind in any scenario."""
+        if (found := self._admitted.get((node, kind))) is None:
+            found = self._admitted[node, kind] = self._admits(node, kind)
+        return found
+
+    def _admits(self, node: Node, kind: Kind) -> bool:
         value, entry = self.value(node), kind.entry
         if value is None or (entry.negative and value >= 0) or (entry.not_one and value == 1):
             return False

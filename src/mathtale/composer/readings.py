@@ -27,6 +27,7 @@ def typed_fraction(node: Node) -> Numeral | None:
     return None
 
 
+@lru_cache(maxsize=8192)
 def numeral(node: Node, *, portion: bool) -> tuple[Numeral, float] | None:
     """The subtree as one spoken number, and the cost of speaking it so."""
     if fraction := typed_fraction(node):

@@ -60,6 +60,8 @@ class Candidate:
 
 
 class Retrieval:
+    unsaid = 0.4  # how much a topic is missed in a story from its own scenario that does not say the word
+
     def __init__(self, topics: Sequence[Topic], memory: Memory) -> None:
         self.memory = memory
         self.grammar = memory.logic.grammar

@@ -189,6 +189,7 @@ class Speaker:
         if not self.names:
             measure = actor.word.measure
             name = f"{'一' if is_new else '这'}{measure}" * bool(measure) + actor.word.singular
+            name = name if is_new else re.sub("^某", "该", name)
         else:
             name, pronoun = self.names[place]
             if self.is_alone and not (is_new or in_full):

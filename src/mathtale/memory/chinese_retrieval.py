@@ -1,15 +1,12 @@
-"""Retrieval for Chinese topics. Words have no spaces or endings, and a compound's head is its end."""
+"""Retrieval for Chinese topics, which have no spaces or endings."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from random import Random
 
-from mathtale.language.grammar import language_of
-from mathtale.language.words import Word
+from mathtale.memory.chinese_topics import read_topics
 from mathtale.memory.entities import SOURCES, Entity
-from mathtale.memory.lexicon import Lexicon, fold
+from mathtale.memory.lexicon import fold
 from mathtale.memory.retrieval import (
     CLASS,
     EXACT,
@@ -25,26 +22,16 @@ from mathtale.memory.scenario import Scene
 from mathtale.memory.store import UNFIT, Memory, ScenarioFile
 from mathtale.memory.topics import Topic
 
-PLAIN = "plain"  # the class of words such as 平均 and 工程, which are neither counted nor put on a sticker
-_AROUND = re.compile("^(?:有关|关于|我们的|我的)|(?:的)?(?:问题|应用题|主题|相关)$")
-_COUNT_OR_VERB = re.compile(
-    r"^(?:[一两二三四五六七八九十几每这那\d]*[个只条本棵辆张支箱袋筐盒瓶台件块头朵]|[买卖养种摘做吃运比])(?=.)"
-)
-_SURNAMES = "王李张刘陈杨赵周吴徐孙朱胡郭何林罗郑梁谢宋许邓冯韩曹曾彭肖董潘袁蔡蒋杜魏吕丁卢姚沈崔"
-_TITLES = {
-    **dict.fromkeys(("叔叔", "伯伯", "爷爷", "大爷", "大伯", "大叔", "先生", "哥哥"), "he"),
-    **dict.fromkeys(("阿姨", "奶奶", "大妈", "大婶", "女士", "姐姐"), "she"),
-    **dict.fromkeys(("老师", "师傅", "医生", "教练", "校长", "同学", "经理"), "any"),
-}
 _TRIES = 60
 _AWAY = 4.0  # for a class scenario, when a written one is named for its word
 
 
 class ChineseRetrieval(Retrieval):
+    unsaid = 0.8
+
     @classmethod
     def of(cls, typed: Sequence[str], memory: Memory) -> Retrieval:
-        topics = [_topic(source, part, memory) for source in typed for part in _parts(source, memory)]
-        return cls(topics, memory)
+        return cls(read_topics(typed, memory), memory)
 
     def anywhere(self, rng: Random, penalty: float, *, for_cues: bool) -> Candidate:
         """`for_cues` prefers a scene with what a cued situation needs, such as a cylinder."""
@@ -107,6 +94,8 @@ class ChineseRetrieval(Retrieval):
             ways.append((self.memory.classes["theme"], (topic,), LAST_RESORT))
         for file, topics, penalty in ways:
             for scene in file.scenario.scene:
+                if file is not own and any(thing.unit for thing in scene.things):
+                    continue  # ribbon for an exhibition about taxis has nothing to do with taxis
                 others = sum(t.head in _scene_words(scene)[1] for t in self.topics if t not in topics)
                 yield Candidate(
                     self.grammar, file, scene, penalty + _AWAY * is_named, len(topics) + others, topics
@@ -128,62 +117,3 @@ def _scene_words(scene: Scene) -> tuple[set[str], str]:
     rest = [*scene.settings, *scene.openings, *scene.types, *scene.recipients]
     rest += [crowd.where for crowd in scene.crowds] + [f"{s.edge} {s.cover}" for s in scene.shapes]
     return set(nouns), fold(" ".join(nouns + rest))
-
-
-def _is_known(text: str, memory: Memory) -> bool:
-    marked = f'"{fold(text)}"', f'"{fold(text)}/'
-    return bool(memory.lexicon.look_up(text)) or any(m in f.text for f in memory.scenarios for m in marked)
-
-
-def _parts(source: str, memory: Memory) -> list[str]:
-    """The topics in what was typed: "关于熊猫和竹子的问题" has two."""
-    text = unicodedata.normalize("NFKC", source)
-    if language_of(text) == "en":  # it may name a scenario's file
-        files = (file for file in memory.scenarios if fold(file.path.stem) == fold(text))
-        return [next((file.scenario.name for file in files), text)]
-    parts: list[str] = []
-    for piece in filter(None, (piece.strip("《》“”\"'。.") for piece in text.split())):
-        if not _is_known(piece, memory):
-            piece = _AROUND.sub("", _AROUND.sub("", piece)) or piece
-        if not _is_known(piece, memory) and _is_known(core := _COUNT_OR_VERB.sub("", piece), memory):
-            piece = core
-        halves = [piece] if _is_known(piece, memory) else re.split("喜欢|[和与及的/]", piece)
-        is_list = all(_is_known(half, memory) or _pronoun(half, memory.lexicon) for half in halves)
-        parts += halves if is_list and all(halves) else [piece]
-    return parts or [text]
-
-
-def _pronoun(text: str, lexicon: Lexicon) -> str | None:
-    """The pronoun, if the text is a person's name."""
-    if pronoun := lexicon.pronouns.get(text):
-        return pronoun
-    if len(text) == 3 and text[0] in _SURNAMES and text[1:] in _TITLES:
-        return _TITLES[text[1:]]
-    if not 2 <= len(text) <= 3 or lexicon.look_up(text) or lexicon.look_up(text[-2:]):
-        return None
-    if len(text) == 2 and text[0] == text[1]:
-        return "any"
-    return "any" if text[0] in f"{_SURNAMES}小老" and not lexicon.look_up(text[-1]) else None
-
-
-def _topic(source: str, text: str, memory: Memory) -> Topic:
-    lexicon, head = memory.lexicon, fold(text)
-
-    def topic(word_class: str, measure: str = "个", pronoun: str = "") -> Topic:
-        return Topic(source, Word(text, text, measure=measure), word_class, (head,), head, pronoun)
-
-    if pronoun := lexicon.pronouns.get(head):
-        return topic("name", pronoun=pronoun)
-    if known := lexicon.look_up(text):
-        return topic(known[1], known[0].measure)
-    spans = ((i, j) for i in range(len(text)) for j in range(i + 2, min(i + 5, len(text)) + 1))
-    inner = (text[i:j] for i, j in spans if i == 0 or j == len(text) or j - i > 2)  # 物体重量 holds 体重
-    if any(lexicon.class_of(part) == UNFIT for part in inner) or not re.search(r"[^\W\d_]", text):
-        return topic(UNFIT)
-    if language_of(text) == "en":  # a title can stand in a Chinese sentence, but a common noun cannot
-        return topic(PLAIN if text.islower() else "theme")
-    if not _is_known(text, memory) and (pronoun := _pronoun(text, lexicon)):
-        return topic("name", pronoun=pronoun)
-    ends = (lexicon.look_up(text[start:]) for start in range(1, len(text)))
-    known = next((end for end in ends if end and end[1] != UNFIT), None)
-    return topic(known[1], known[0].measure) if known and len(text) <= 8 else topic("theme")
