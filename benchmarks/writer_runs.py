@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 RESULTS = Path(__file__).with_name("results")
 BANKS = {"MAWPS": "mawps", "Math23K": "math23k", "Dolphin18K": "dolphin18k/Dolphin18k.json"}
+VAE_BANK = "Dolphin45"  # made by dolphin_split.py
 TOPIC_WORDS = (1, 3, 5, 10)
 
 
@@ -17,6 +18,10 @@ class Run(NamedTuple):
     @property
     def key(self) -> str:
         return f"{self.bank.lower()}/{self.name}"
+
+    @property
+    def has_graph(self) -> bool:
+        return self.method.startswith("topic-vae") and "commonsense=false" not in self.changes
 
     @property
     def result(self) -> Path:
@@ -39,7 +44,21 @@ TABLE = [
     Run("Math23K", "dmr-no-memory", "dmr", ("memories=0",)),
     *_plain("Dolphin18K", f"lookup {_MAGNETS} smr dmr", "topic_words=10"),
 ]
-RUNS = TABLE + [with_topic_words(method, count) for method in ("smr", "dmr") for count in TOPIC_WORDS[:-1]]
+VAE_TABLE = [
+    *_plain(VAE_BANK, "seq2seq seqgan deepgcn"),
+    Run(VAE_BANK, "transformer", "transformer", ("topic_words=0", "epochs=14", "width=128", "select=loss")),
+    *_plain(VAE_BANK, "topic-vae"),
+    Run(VAE_BANK, "no-template", "topic-vae", ("template=false",)),
+    Run(VAE_BANK, "no-commonsense", "topic-vae", ("commonsense=false",)),
+    Run(VAE_BANK, "no-topic-memory", "topic-vae", ("topic_memory=false",)),
+    Run(VAE_BANK, "no-latent-or-memory", "topic-vae", ("latent=false", "topic_memory=false")),
+    *_plain(VAE_BANK, "topic-vae-kw"),
+]
+RUNS = (
+    TABLE
+    + VAE_TABLE
+    + [with_topic_words(method, count) for method in ("smr", "dmr") for count in TOPIC_WORDS[:-1]]
+)
 SOLVERS = {bank: Run(bank, "solver", "solver") for bank in ("MAWPS", "Math23K")}
 
 # BLEU-4, METEOR, ROUGE-L and ACC-eq, from Qin et al. (2024).

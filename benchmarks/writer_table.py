@@ -87,9 +87,13 @@ def plots() -> Figure:
     return figure
 
 
-def rebuild() -> None:
-    page = re.sub(
-        r"(?s)(?<=<!-- table -->\n).*(?=\n<!-- end -->)", lambda _: table(), PAGE.read_text(encoding="utf-8")
+def put(page: Path, table: str) -> None:
+    text = re.sub(
+        r"(?s)(?<=<!-- table -->\n).*(?=\n<!-- end -->)", lambda _: table, page.read_text(encoding="utf-8")
     )
-    PAGE.write_text(page, encoding="utf-8")
+    page.write_text(text, encoding="utf-8")
+
+
+def rebuild() -> None:
+    put(PAGE, table())
     plots().savefig(PAGE.with_suffix(".png"), dpi=100)

@@ -15,7 +15,9 @@ from fnmatch import fnmatch
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from writer_runs import BANKS, RUNS, SOLVERS, Run
+import dolphin_split
+import vae_table
+from writer_runs import BANKS, RUNS, SOLVERS, VAE_BANK, Run
 from writer_table import rebuild
 
 
@@ -32,11 +34,16 @@ def mathtale(args: argparse.Namespace, run: Run, *words: object) -> str:
     return done.stdout
 
 
+def bank(args: argparse.Namespace, run: Run) -> Path:
+    return args.folder / "dolphin45.jsonl" if run.bank == VAE_BANK else args.data / BANKS[run.bank]
+
+
 def train(args: argparse.Namespace, run: Run) -> dict:
     folder = args.folder / run.key
     flags = [word for change in run.changes for word in ("--set", change)]
     flags += ["--vectors", args.vectors] * (run.method == "rnn-glove")
-    mathtale(args, run, "train", run.method, args.data / BANKS[run.bank], "-o", folder, *flags)
+    flags += ["--graph", args.data / "conceptnet" / "en_100k"] * run.has_graph
+    mathtale(args, run, "train", run.method, bank(args, run), "-o", folder, *flags)
     return {name: json.loads((folder / f"{name}.json").read_bytes()) for name in ("model", "history")}
 
 
@@ -46,9 +53,7 @@ def score(args: argparse.Namespace, run: Run) -> None:
     flags = ["--format", "json", "--save", args.folder / f"{run.key}.jsonl"]
     flags += ["--solver", args.folder / SOLVERS[run.bank].key] if run.bank in SOLVERS else []
     writer = args.folder / run.key if is_trained else run.method
-    result["scores"] = json.loads(
-        mathtale(args, run, "evaluate", writer, args.data / BANKS[run.bank], *flags)
-    )
+    result["scores"] = json.loads(mathtale(args, run, "evaluate", writer, bank(args, run), *flags))
     run.result.parent.mkdir(parents=True, exist_ok=True)
     run.result.write_text(json.dumps(result, indent=1) + "\n", encoding="utf-8")
     print(run.key, result["scores"]["bleu4"], flush=True)
@@ -66,11 +71,14 @@ def main() -> None:
     runs = [run for run in wanted if not run.result.exists()]
     if args.vectors is None and any(run.method == "rnn-glove" for run in runs):
         parser.error("rnn-glove needs --vectors")
+    if any(run.bank == VAE_BANK and not bank(args, run).exists() for run in runs):
+        dolphin_split.build(args.data, args.folder / "dolphin45.jsonl")
     solvers = [solver for bank, solver in SOLVERS.items() if any(run.bank == bank for run in runs)]
     with ThreadPool(args.jobs) as pool:
         pool.map(lambda run: train(args, run), solvers, chunksize=1)
         pool.map(lambda run: score(args, run), runs, chunksize=1)
     rebuild()
+    vae_table.rebuild()
 
 
 if __name__ == "__main__":

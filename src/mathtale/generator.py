@@ -51,6 +51,7 @@ def generate(
     memory: str | PathLike[str] | None = None,
     unchecked: bool = False,
     explain: bool = False,
+    learned_topic: int | None = None,
 ) -> list[Problem]:
     """Write `n` different word problems for an equation, or as many as there are if that is fewer.
 
@@ -59,13 +60,20 @@ def generate(
     one, a seed is drawn and recorded in each problem. `ask` names the unknowns to ask for, and `memory` a
     folder of your own scenarios and wordings. `model` may be a folder made by `mathtale train`; its texts may
     be wrong, so it needs `unchecked=True`, and with `explain` each problem says what the model retrieved.
+    `learned_topic` forces one of a topic-vae's topics, by its number.
     Bad input raises MathtaleError.
     """
     if not isinstance(memory, str | PathLike | None):
         raise MathtaleError("memory must be the path of a folder.")
     folder = None if memory is None else Path(memory)
     settings = Settings.checked(
-        n=n, seed=seed, model=model, memory=folder, unchecked=unchecked, explain=explain
+        n=n,
+        seed=seed,
+        model=model,
+        memory=folder,
+        unchecked=unchecked,
+        explain=explain,
+        learned_topic=learned_topic,
     )
     return list(Job(equation, topic, lang, ask, settings).problems())
 
@@ -89,6 +97,7 @@ class Settings:
         memory: Path | None,
         unchecked: bool = False,
         explain: bool = False,
+        learned_topic: int | None = None,
     ) -> "Settings":
         if not _is_whole(n) or not 1 <= n <= MAX_PROBLEMS:
             raise MathtaleError(f"n must be a whole number from 1 to {MAX_PROBLEMS:,}.", "limit")
@@ -96,7 +105,11 @@ class Settings:
             raise MathtaleError("The seed must be a whole number of at most 64 bits.")
         if model == MODEL and explain:
             raise MathtaleError("--explain shows what a trained model retrieved. Give one with --model DIR.")
-        learned = None if model == MODEL else _learned(model, memory, unchecked, explain)
+        if learned_topic is not None and (model == MODEL or not _is_whole(learned_topic)):
+            raise MathtaleError(
+                "--learned-topic takes the number of a topic of a trained topic-vae, with --model DIR."
+            )
+        learned = None if model == MODEL else _learned(model, memory, unchecked, explain, learned_topic)
         own = {lang: load(memory, lang) for lang in _LANGUAGES if memory}
         return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), own, learned)
 
@@ -104,7 +117,9 @@ class Settings:
         return self.own.get(lang) or built_in(lang)
 
 
-def _learned(model: str | PathLike[str], memory: Path | None, unchecked: bool, explain: bool) -> "Learned":
+def _learned(
+    model: str | PathLike[str], memory: Path | None, unchecked: bool, explain: bool, topic: int | None
+) -> "Learned":
     if not isinstance(model, str | PathLike) or not model or not os.path.isdir(model):  # noqa: PTH112
         raise MathtaleError(
             f'There is no model {quote(str(model))}. Use "{MODEL}", or a folder made by train.'
@@ -120,7 +135,7 @@ def _learned(model: str | PathLike[str], memory: Path | None, unchecked: bool, e
     with train_extra():
         from mathtale.learned import Learned
 
-        return Learned(Path(model), explain)
+        return Learned(Path(model), explain, topic)
 
 
 class Job:

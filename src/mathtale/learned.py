@@ -10,23 +10,49 @@ import torch
 from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import System
 from mathtale.banks.example import Example
-from mathtale.banks.tokens import capitals, detokenize, is_slot
+from mathtale.banks.tokens import capitals, detokenize, is_slot, tokenize
 from mathtale.composer.draft import Draft
 from mathtale.composer.placeholders import fill
 from mathtale.composer.puzzle import puzzle
+from mathtale.errors import MathtaleError
 from mathtale.language.numbers import Numeral, digits
+from mathtale.language.words import add_s, without_s
 from mathtale.memory.phrases import phrases_in
-from mathtale.neural.folder import load_writer
+from mathtale.neural.folder import bad_folder, load_writer
 from mathtale.neural.model import Decoding, write_all
 from mathtale.neural.numbering import Numberings
 
 
 class Learned:
-    def __init__(self, folder: Path, explain: bool) -> None:
+    def __init__(self, folder: Path, explain: bool = False, topic: int | None = None) -> None:
         card, self.model = load_writer(folder)
         self.method, self.lang, self.explain = card.method, card.lang, explain
         self.numberings = Numberings(self.model.examples)
         self.capitals = capitals(example.words for example in self.model.examples)
+        self.folder = folder
+        if topic is not None and not 1 <= topic <= len(self.topics()):
+            raise MathtaleError(
+                f"The learned topic must be from 1 to {len(self.topics())}. See: mathtale topics DIR"
+            )
+        self.topic = topic
+
+    def topics(self) -> list[list[str]]:
+        if not (topics := self.model.topic_words()):
+            raise bad_folder(
+                self.folder, "it has no learned topics. Only a topic-vae with its topic memory has."
+            )
+        return topics
+
+    def topic_for(self, words: Sequence[str]) -> int | None:
+        """The topic that was forced; or, with no keywords to feed, the one that ranks a word highest."""
+        if self.topic or self.model.settings.topic_words:
+            return self.topic and self.topic - 1
+        forms = [
+            form for word in words for t in tokenize(word.lower()) for form in (t, add_s(t), *without_s(t))
+        ]
+        topics = enumerate(self.model.topic_words())
+        ranks = [(own.index(form), topic) for topic, own in topics for form in forms if form in own]
+        return min(ranks)[1] if ranks else None
 
     def writer(self, system: System, topics: Sequence[str], ask: Sequence[str]) -> "LearnedWriter":
         return LearnedWriter(self, system, topics, ask)
@@ -49,7 +75,10 @@ class LearnedWriter:
         topics = self.topics or rng.choice(model.examples).topics
         example = Example(equation, topics[: model.settings.topic_words])
         sampler = None if is_first else torch.Generator().manual_seed(rng.getrandbits(63))
-        (tokens,) = write_all(model, [example], Decoding(model.settings.beam, sampler, is_strict=True))
+        decoding = Decoding(
+            model.settings.beam, sampler, is_strict=True, topic=learned.topic_for(self.topics)
+        )
+        (tokens,) = write_all(model, [example], decoding)
         forms = {topic.lower(): topic for topic in topics if not topic.islower()}
         forms |= {slot: str(rng.randint(2, 20)) for slot in filter(is_slot, tokens)}  # one that is not used
         forms |= {slot: digits(Numeral(n.value, n.notation)) for slot, n in numbers.items()}
@@ -60,5 +89,5 @@ class LearnedWriter:
             structure="free-text",
             wordings=(),
             witnessed=False,
-            retrieved=model.explain(example) if learned.explain else None,
+            retrieved=model.explain(example, tokens) if learned.explain else None,
         )

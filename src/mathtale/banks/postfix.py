@@ -57,6 +57,26 @@ def system_of(tokens: Sequence[str]) -> System | None:
     return System(tuple(equations)) if equations and not stack else None
 
 
+def sort_of(token: str) -> str:
+    return "operator" if _arity(token) else "unknown" if token in _UNKNOWNS else "number"
+
+
+def _arity(token: str) -> int:
+    return 2 if token in (*_BINARY, "=") else int(token in ("neg", "%", "sqrt"))
+
+
+def edges(tokens: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+    """Places: (operator, operand, 1 or 2 for its side), and (a leaf, its next repeat, 0)."""
+    stack: list[int] = []
+    last: dict[str, int] = {}
+    for place, token in enumerate(tokens):
+        yield from ((place, stack.pop(), side) for side in range(_arity(token), 0, -1))
+        if token in last and not _arity(token):
+            yield last[token], place, 0
+        stack.append(place)
+        last[token] = place
+
+
 def _node(token: str, stack: list[Node]) -> Node:
     match token:
         case "neg":

@@ -6,7 +6,7 @@ from math import log
 import msgspec
 
 from mathtale.banks.example import Bank, Example
-from mathtale.banks.tokens import is_slot
+from mathtale.banks.tokens import is_slot, language_of, tokenize
 
 
 def pick_topics(bank: Bank, count: int) -> None:
@@ -22,6 +22,12 @@ def pick_topics(bank: Bank, count: int) -> None:
     topical = {example: msgspec.structs.replace(example, topics=topics(example)) for example in bank.rows}
     for examples in (bank.rows, bank.train, bank.valid, bank.test):
         examples[:] = [topical[example] for example in examples]
+
+
+def content_words(example: Example) -> list[str]:
+    """Those of its tokens that can tell a topic."""
+    lang = language_of(["".join(example.words)])
+    return [token for word in _content_words(example, lang) for token in tokenize(word)]
 
 
 def _content_words(example: Example, lang: str) -> list[str]:

@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", default=MODEL, help=f"the writer: {MODEL} (the default), or a folder made by train")
     add("--unchecked", action="store_true", help="accept a trained model's text, which may be wrong")
     add("--explain", action="store_true", help="show what a trained model retrieved for each problem")
+    add("--learned-topic", type=int, metavar="K", help="force one of the topics that `mathtale topics` lists")
     add("--memory", type=Path, metavar="DIR", help="a folder of your own scenarios, words and situations")
 
 
@@ -56,6 +57,7 @@ def run(args: argparse.Namespace) -> int:
         memory=args.memory,
         unchecked=args.unchecked,
         explain=args.explain,
+        learned_topic=args.learned_topic,
     )
     lang, topics = language(args.lang, settings), topic_words(args.topic)
     output = Records() if args.format == "jsonl" else Text()

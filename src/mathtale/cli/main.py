@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mathtale.cli import evaluate, generate, train
+from mathtale.cli import evaluate, generate, topics, train
 from mathtale.cli.output import notice
 from mathtale.errors import MathtaleError
 from mathtale.version import __version__
@@ -26,7 +26,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="mathtale", description=description, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"mathtale {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, module in {"generate": generate, "train": train, "evaluate": evaluate}.items():
+    for name, module in {
+        "generate": generate,
+        "train": train,
+        "evaluate": evaluate,
+        "topics": topics,
+    }.items():
         command = commands.add_parser(
             name,
             help=module.SUMMARY,

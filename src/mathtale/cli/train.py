@@ -7,13 +7,14 @@ from pathlib import Path
 from mathtale.cli import banks
 from mathtale.cli.output import notice
 from mathtale.errors import MathtaleError, quote, train_extra
-from mathtale.neural.methods import METHODS
+from mathtale.neural.methods import METHODS, TOPIC_VAES
 
 SUMMARY = "train a writer on a bank of problems"
 EPILOG = f"""\
 methods:
   {", ".join(list(METHODS)[:8])},
-  {", ".join(list(METHODS)[8:])}
+  {", ".join(list(METHODS)[8:13])},
+  {", ".join(list(METHODS)[13:])}
 
 examples:
   mathtale train dmr sample -o my-model
@@ -34,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, help="(default: 1)")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting; may be repeated")
     add("--vectors", type=Path, metavar="FILE", help="word vectors as GloVe text, for rnn-glove")
+    add(
+        "--graph", type=Path, metavar="FILE", help="ConceptNet, for topic-vae (default: our scenarios' links)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -43,11 +47,16 @@ def run(args: argparse.Namespace) -> int:
     if (args.method == "rnn-glove") != (args.vectors is not None):
         raise MathtaleError("--vectors FILE is needed by rnn-glove, and by no other method.")
     is_helping = os.environ.get("RANK", "0") != "0"  # one of several processes, and not the first
+    needs_graph = args.method in TOPIC_VAES and settings.commonsense
+    if args.graph and not needs_graph:
+        raise MathtaleError("--graph FILE is only for topic-vae and topic-vae-kw, with commonsense on.")
+    if needs_graph and not (args.graph or is_helping):
+        notice("No --graph was given, so commonsense comes from the links of mathtale's own scenario memory.")
     with train_extra():
         from mathtale.training.train import train
 
         bank = banks.read(args, settings.topic_words, is_helping)
-        history = train(args.method, bank, settings, args.output, args.vectors)
+        history = train(args.method, bank, settings, args.output, args.vectors, args.graph)
     if not is_helping:
         notice(
             f"{args.output} is trained: {history.parameters:,} parameters, {history.seconds:,.0f} seconds."

@@ -32,9 +32,11 @@ class Overlap:
         corpus_meteor, meteors = self._meteor(pairs)
         return {
             "bleu4": fmean(bleus[3]),
+            "bleu2": fmean(bleus[1]),
             "meteor": fmean(meteors) if meteors else None,
             "rouge_l": float(Rouge().compute_score(*pairs)[0]),
             "corpus_bleu4": corpus_bleu[3],
+            "corpus_bleu2": corpus_bleu[1],
             "corpus_meteor": corpus_meteor,
         }
 

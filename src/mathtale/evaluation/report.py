@@ -18,7 +18,10 @@ from mathtale.tables import bad_file
 from mathtale.version import __version__
 
 SUBSETS = ("without_copies", "deduplicated")  # references that are not in the training split, and not near it
-_TEXT_SCORES = ("bleu4", "meteor", "rouge_l", "corpus_bleu4", "corpus_meteor", "distinct_1", "distinct_2")
+_TEXT_SCORES = (
+    *("bleu4", "bleu2", "meteor", "rouge_l"),
+    *("corpus_bleu4", "corpus_bleu2", "corpus_meteor", "distinct_1", "distinct_2"),
+)
 
 
 def evaluate(
@@ -44,6 +47,7 @@ def evaluate(
         "acc_eq_references": are_consistent(judge.model, references, examples) if judge else None,
         "number_recall": list(map(number_recall, outputs, examples)),
         "topic_coverage": list(map(topic_coverage, outputs, examples)),
+        "kl": writer.divergence(examples),
         "novelty": [not is_near for is_near in are_near([o.tokens for o in outputs], known)]
         if known
         else None,

@@ -27,6 +27,9 @@ class Scored:
     def outputs(self, examples: Sequence[Example]) -> list[Output]:
         raise NotImplementedError
 
+    def divergence(self, examples: Sequence[Example]) -> list[float] | None:
+        return None
+
 
 def open_writer(name: str) -> Scored:
     if name == MODEL:
@@ -53,6 +56,9 @@ class _Folder(Scored):
     def outputs(self, examples: Sequence[Example]) -> list[Output]:
         inputs = [Example(example.equation, example.topics) for example in examples]
         return list(map(Output.of_tokens, write_all(self.model, inputs, Decoding(self.model.settings.beam))))
+
+    def divergence(self, examples: Sequence[Example]) -> list[float] | None:
+        return self.model.divergence(examples)
 
 
 class _Composer(Scored):

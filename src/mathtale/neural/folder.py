@@ -40,6 +40,7 @@ class Card(_Format):
     lang: str
     bank: str  # its fingerprint
     settings: Settings
+    graph: str = ""  # the fingerprint of its commonsense links
 
 
 class Trained(NamedTuple):

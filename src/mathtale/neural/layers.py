@@ -160,6 +160,11 @@ def extend(past: State, name: str, steps: Tensor) -> Tensor:
     return past[name]
 
 
+def attend(queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
+    """Weights, (batch, step, key)."""
+    return (queries @ keys.mT).float().masked_fill(~mask[:, None], -inf).softmax(-1)
+
+
 class RecurrentEncoder(nn.Module):
     """Bidirectional, with half the width for each direction."""
 
@@ -173,3 +178,13 @@ class RecurrentEncoder(nn.Module):
         )
         with torch.autocast(vectors.device.type, enabled=False):
             return pad_packed_sequence(self.rnn(packed)[0], batch_first=True, total_length=mask.shape[1])[0]
+
+
+class SummedGru(RecurrentEncoder):
+    """A bidirectional GRU whose two directions are summed."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width, 2 * width, 1)
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        return super().forward(vectors, mask).unflatten(-1, (2, -1)).sum(-2)

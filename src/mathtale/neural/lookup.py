@@ -37,7 +37,7 @@ class Lookup(Model):
             texts.append(best[int(torch.randint(len(best), (), generator=decoding.sampler))].tokens)
         return texts
 
-    def explain(self, example: Example) -> list[Retrieved]:
+    def explain(self, example: Example, text: Text) -> list[Retrieved]:
         best = self._ranked(example)[0]
         score = round(_overlap(_tokens(example), self.topics[best]), 3)
         return [Retrieved("problem", " ".join(best.tokens), score)]

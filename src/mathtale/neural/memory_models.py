@@ -25,7 +25,7 @@ from mathtale.neural.layers import (
     placed,
     squeezed,
 )
-from mathtale.neural.model import PRETRAINING, WRITING
+from mathtale.neural.model import PRETRAINING, WRITING, Text
 from mathtale.neural.network import Batch, Network
 from mathtale.neural.retriever import Retriever
 from mathtale.neural.settings import Settings
@@ -146,7 +146,7 @@ class MemoryModel(Network):
         return self.copying(states, tokens, source, past, self.embedding)
 
     @torch.no_grad()
-    def explain(self, example: Example) -> list[Retrieved]:
+    def explain(self, example: Example, text: Text) -> list[Retrieved]:
         def shown(name: str, place: int) -> str:
             ids = [i for i in self.item(self.memory[place], name) if i not in (START, END, BREAK)]
             return " ".join("_" if i == BLANK else self.vocabulary.tokens[i] for i in ids)

@@ -19,8 +19,15 @@ METHODS = {
     "magnet": "recurrent.Magnet",
     "magnet-equation": "recurrent.EquationMagnet",
     "magnet-topic": "recurrent.TopicMagnet",
+    "topic-vae": "topic_vae.TopicVae",
+    "topic-vae-kw": "topic_vae.TopicVae",
+    "seq2seq": "seq2seq.Seq2Seq",
+    "seqgan": "seqgan.SeqGan",
+    "deepgcn": "seq2seq.DeepGcn",
     "solver": "recurrent.Solver",
 }
+TOPIC_VAES = ("topic-vae", "topic-vae-kw")
+EQUATION_ONLY = ("topic-vae", "seq2seq", "seqgan", "deepgcn")
 
 
 def model_class(method: str) -> "type[Model]":

@@ -12,17 +12,19 @@ from mathtale.neural.settings import Settings
 from mathtale.problem import Retrieved
 
 Text = tuple[str, ...]
-PRETRAINING, WRITING = "pretraining", "writing"
+PRETRAINING, WRITING, ADVERSARIAL = "pretraining", "writing", "adversarial"
 
 
 class Decoding(NamedTuple):
     beam: int = 1
     sampler: torch.Generator | None = None  # given one, texts are sampled and not searched for
     is_strict: bool = False  # no number may be told that the equation lacks
+    topic: int | None = None  # one of the model's own topics, in place of the one that it would choose
 
 
 class Model(nn.Module):
     phases: tuple[str, ...] = (WRITING,)
+    step = 0  # of the phase in training
 
     def __init__(self, settings: Settings, examples: Sequence[Example]) -> None:
         """`examples` are the training split."""
@@ -51,11 +53,20 @@ class Model(nn.Module):
     def refresh(self) -> None:
         """Bring up to date what is derived from the weights."""
 
-    def explain(self, example: Example) -> list[Retrieved]:
+    def explain(self, example: Example, text: Text) -> list[Retrieved]:
+        """What went into the text that it has just written."""
         return []
 
+    def topic_words(self) -> list[list[str]]:
+        """The words of each topic that it has learned."""
+        return []
+
+    def divergence(self, examples: Sequence[Example]) -> list[float] | None:
+        """With a latent, the nats that each text's code holds beyond its equation's."""
+        return None
+
     def fetch(self) -> None:
-        """Load the published model that training starts from."""
+        """Load or work out what training starts from."""
 
     def describe(self, folder: Path) -> None:
         """Leave in the model's folder what `attach` needs."""

@@ -34,6 +34,10 @@ class Network(Model):
         """Log-probabilities of each next token, (batch, step, word). Adds the steps to `past`."""
         raise NotImplementedError
 
+    def source(self, batch: Batch, decoding: Decoding) -> State:
+        """What a text is written from."""
+        return self.encode(batch)
+
     def pad(self, rows: Sequence[Sequence[int]]) -> Tensor:
         return padded(rows, self.device)
 
@@ -67,5 +71,7 @@ class Network(Model):
         banned[:, : (SLOTS if decoding.is_strict else STAND_INS).stop] = True
         for row, own, equation in zip(banned, batch.stand_ins, batch.equations, strict=True):
             row[[END, *own.values(), *(token for token in equation if token in SLOTS)]] = False
-        texts = search(self.decode, self.encode(batch), banned, decoding.beam, self.longest, decoding.sampler)
+        texts = search(
+            self.decode, self.source(batch, decoding), banned, decoding.beam, self.longest, decoding.sampler
+        )
         return [self.vocabulary.decode(text, own) for text, own in zip(texts, batch.stand_ins, strict=True)]

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from mathtale.errors import MathtaleError, quote
+from mathtale.neural.methods import EQUATION_ONLY, TOPIC_VAES
 
 Size = Annotated[int, Meta(ge=1, le=8192)]
 Layers = Annotated[int, Meta(ge=1, le=48)]
@@ -44,12 +45,25 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     scenario_weight: Weight = 1.0
     hide_near: Share = 0.0
 
+    template: bool = True
+    latent: bool = True
+    topic_memory: bool = True
+    commonsense: bool = True
+    topics: Annotated[int, Meta(ge=1, le=200)] = 9
+    topic_slots: Annotated[int, Meta(ge=1, le=200)] = 30
+    slot_width: Size = 48
+    neighbours: Annotated[int, Meta(ge=1, le=100)] = 4
+    anneal_epochs: Count = 10
+    free_nats: Weight = 3.0
+    spread: Weight = 0.5
+    adversarial_steps: Count = 120
+
     epochs: Count = 30
     steps: Count = 6000
     batch: Size = 32
     rate: Share = 2e-3
     warmup: Count = 150
-    decay: Literal["linear", "sqrt"] = "linear"
+    decay: Literal["linear", "sqrt", "none"] = "linear"
     smoothing: Share = 0.1
     select: Literal["output", "loss"] = "output"
 
@@ -88,6 +102,22 @@ _GPT_PRESETS = {
     "small": _GPT | {"epochs": 2, "steps": 400, "batch": 8, "pretrain_batch": 32},
     "paper": _GPT | {"pretrained": "openai-community/gpt2-large", "rate": 5e-5, "steps": 15_000},
 }
+_CAO = {"select": "loss", "smoothing": 0, "batch": 32, "refresh": _UNLIMITED, "pretrain_rate": 0.03}
+_CAO_PRESETS = {
+    "small": _CAO
+    | {"width": 128, "dropout": 0.25, "epochs": 14, "rate": 4e-3, "anneal_epochs": 6, "pretrain_steps": 150},
+    "paper": _CAO
+    | {
+        "width": 256,
+        "slot_width": 256,
+        "neighbours": 16,
+        "free_nats": 0,
+        "spread": 1,
+        "epochs": 50,
+        "rate": 5e-4,
+    }
+    | {"decay": "none", "pretrain_steps": 2000, "adversarial_steps": 2000},
+}
 
 
 def settings_for(
@@ -101,6 +131,8 @@ def settings_for(
     own: dict[str, Any] = {}
     if method in ("gpt", "gpt-ft", "mcpcc"):
         own = _GPT_PRESETS[preset]
+    elif method in (*TOPIC_VAES, *EQUATION_ONLY):
+        own = _CAO_PRESETS[preset] | {"topic_words": 5 * (method not in EQUATION_ONLY)}
     elif method not in ("dmr", "smr") and preset == "small":
         own = {"epochs": 60, "steps": 12_000}  # with no memory, a step costs less than half as much
     try:
@@ -109,9 +141,13 @@ def settings_for(
         raise MathtaleError(f"A setting is wrong: {str(error).replace('$.', '')}.") from None
     if settings.width % (2 * settings.heads) or settings.retriever_width % (2 * settings.heads):
         raise MathtaleError("width and retriever_width must be multiples of twice the number of heads.")
+    if method in EQUATION_ONLY and settings.topic_words:
+        raise MathtaleError(f"{method} sees the equation alone, so topic_words must be 0. See topic-vae-kw.")
     if max_steps is None:
         return settings
     if max_steps < 1:
         raise MathtaleError("--max-steps must be 1 or more.")
-    steps, pretrain_steps = min(settings.steps, max_steps), min(settings.pretrain_steps, max_steps)
-    return msgspec.structs.replace(settings, steps=steps, pretrain_steps=pretrain_steps)
+    capped = ("steps", "pretrain_steps", "adversarial_steps")
+    return msgspec.structs.replace(
+        settings, **{name: min(getattr(settings, name), max_steps) for name in capped}
+    )

@@ -18,7 +18,7 @@ from mathtale.banks.example import Example
 from mathtale.errors import MathtaleError
 from mathtale.evaluation.overlap import sentence_bleu
 from mathtale.neural.folder import WEIGHTS, read_tensors, set_weights, weights_of, write_tensors
-from mathtale.neural.model import PRETRAINING, WRITING, Decoding, Model, write_all
+from mathtale.neural.model import ADVERSARIAL, PRETRAINING, WRITING, Decoding, Model, write_all
 from mathtale.neural.recurrent import Solver
 from mathtale.training import checkpoint
 from mathtale.training.batches import batches, steps_an_epoch
@@ -44,12 +44,16 @@ class Schedule(NamedTuple):
                 s.pretrain_steps, s.pretrain_epochs * steps_an_epoch(model.examples, s.pretrain_batch)
             )
             return cls(steps, s.pretrain_batch, s.pretrain_rate, steps // 20, "linear")
+        if phase == ADVERSARIAL:
+            return cls(s.adversarial_steps, s.batch, s.rate, s.adversarial_steps // 10, "linear")
         steps = min(s.steps, s.epochs * steps_an_epoch(model.examples, s.batch))
         return cls(steps, s.batch, s.rate, min(s.warmup, steps // 5), s.decay)
 
     def rate_at(self, step: int) -> float:
         if step < self.warmup:
             return self.rate * (step + 1) / self.warmup
+        if self.decay == "none":
+            return self.rate
         if self.decay == "sqrt":
             return self.rate * float((max(self.warmup, 1) / (step + 1)) ** 0.5)
         return self.rate * (self.steps - step) / (self.steps - self.warmup)
@@ -112,6 +116,7 @@ class Trainer:
                 # Seeded by the step, so that a resumed run is the same as an unbroken one.
                 torch.manual_seed(Random(f"{seed} {progress.step} {device.process_index}").getrandbits(63))
                 wrapped.train()
+                model.step = progress.step
                 loss = wrapped(batch[device.process_index :: device.num_processes] or batch, phase)
                 device.backward(loss)
                 device.clip_grad_norm_(model.parameters(), 1.0)

@@ -1,5 +1,6 @@
 """From a method and a bank to a model folder."""
 
+import hashlib
 from pathlib import Path
 
 import msgspec
@@ -9,14 +10,16 @@ from mathtale.banks.example import Bank
 from mathtale.errors import MathtaleError
 from mathtale.neural import folder as files
 from mathtale.neural.disentangling import disentangle
-from mathtale.neural.methods import model_class
+from mathtale.neural.methods import TOPIC_VAES, model_class
 from mathtale.neural.model import Model
 from mathtale.neural.network import Network
 from mathtale.neural.recurrent import Recurrent
 from mathtale.neural.settings import Settings
+from mathtale.neural.topic_vae import TopicVae
 from mathtale.neural.vocabulary import Vocabulary
 from mathtale.training.checkpoint import CHECKPOINT, Point
 from mathtale.training.curves import curves
+from mathtale.training.graph import read_graph
 from mathtale.training.loop import Trainer, accelerator
 from mathtale.training.vectors import read_vectors, set_vectors
 
@@ -31,7 +34,14 @@ class History(msgspec.Struct):
     points: list[Point]
 
 
-def train(method: str, bank: Bank, settings: Settings, folder: Path, vectors: Path | None = None) -> History:
+def train(
+    method: str,
+    bank: Bank,
+    settings: Settings,
+    folder: Path,
+    vectors: Path | None = None,
+    graph: Path | None = None,
+) -> History:
     """Goes on from the folder's checkpoint if it has one, and does nothing if it is finished."""
     if len(bank.train) < MIN_PROBLEMS or not bank.valid:
         count = len(bank.train) + len(bank.valid) + len(bank.test)
@@ -42,7 +52,10 @@ def train(method: str, bank: Bank, settings: Settings, folder: Path, vectors: Pa
     settings = msgspec.structs.replace(
         settings, embedding=max([settings.embedding, *map(len, table.values())])
     )
-    card = files.Card(files.FORMAT, method, bank.lang, bank.fingerprint, settings)
+    has_graph = method in TOPIC_VAES and settings.commonsense
+    links = read_graph(graph, bank.lang, Vocabulary(bank.train).ids) if has_graph else {}
+    digest = hashlib.sha256(repr(sorted(links.items())).encode()).hexdigest()[:16] * has_graph
+    card = files.Card(files.FORMAT, method, bank.lang, bank.fingerprint, settings, digest)
     _check_folder(folder, card)
     if (folder / files.HISTORY).exists():
         return files.read_json(folder / files.HISTORY, History)
@@ -55,6 +68,8 @@ def train(method: str, bank: Bank, settings: Settings, folder: Path, vectors: Pa
     model.fetch()
     if table and isinstance(model, Recurrent):
         set_vectors(model, table)
+    if isinstance(model, TopicVae) and model.commonsense:
+        model.commonsense.set_links(links, model.vocabulary)
     device = accelerator()
     try:
         device.wait_for_everyone()
@@ -81,7 +96,8 @@ def _check_folder(folder: Path, card: files.Card) -> None:
     old, new = (msgspec.to_builtins(each) for each in (files.read_card(folder), card))
     old, new = (each | each.pop("settings") for each in (old, new))
     if changed := [name for name in new if old[name] != new[name]]:
-        what = "another bank" if changed[0] in ("lang", "bank") else f"{changed[0]} = {old[changed[0]]}"
+        others = {"lang": "another bank", "bank": "another bank", "graph": "another graph"}
+        what = others.get(changed[0], f"{changed[0]} = {old[changed[0]]}")
         raise files.bad_folder(folder, f"it holds a run with {what}. Give a new folder.")
 
 
