@@ -25,7 +25,9 @@ def test_every_scene_can_be_staged():
     assert len(MEMORY.scenarios) >= 80
     for file in [*MEMORY.scenarios, *MEMORY.classes.values()]:
         for scene in file.scenario.scene:
-            stage = Candidate(file, scene, 0, topics=topics * (file not in MEMORY.scenarios)).stage
+            stage = Candidate(
+                MEMORY.logic.grammar, file, scene, 0, topics=topics * (file not in MEMORY.scenarios)
+            ).stage
             nouns = [entity.word.plural for entities in stage.sources.values() for entity in entities]
             assert "{w" not in " ".join([*nouns, *stage.names, *stage.settings, *stage.openings]), file.path
 

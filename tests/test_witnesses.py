@@ -6,27 +6,38 @@ import pytest
 import witnesses
 from reading import agrees
 
-WITNESSES = witnesses.filed()
+LANGUAGES = pytest.mark.parametrize("lang", ["en", "zh"])
 
 
-def test_every_wording_has_a_witness():
-    missing = witnesses.all_keys() - {key for witness in WITNESSES for key in witness["wordings"]}
+@LANGUAGES
+def test_every_wording_has_a_witness(lang):
+    missing = witnesses.all_keys(lang) - {
+        key for witness in witnesses.filed(lang) for key in witness["wordings"]
+    }
     assert not missing, "See docs/situations.md on how to add witnesses."
 
 
-def test_every_reader_got_the_key():
-    assert [witness for witness in WITNESSES if not witnesses.holds(witness)] == []
+@LANGUAGES
+def test_every_reader_got_the_key(lang):
+    assert [witness for witness in witnesses.filed(lang) if not witnesses.holds(witness)] == []
 
 
 def test_a_witness_has_the_words_of_its_wordings():
     changeable = {"a", "an", "another"}
-    for witness in WITNESSES:
+    for witness in witnesses.filed("en"):
         text = set(re.findall("[a-z]+", witness["text"].lower()))
         for key in witness["wordings"]:
             owner, _, wording = key.partition(": ")
             fixed = re.findall("[a-z]+", re.sub(r"\{[^}]*\}s?|<\w+>", " ", wording).lower())
             inflected = owner in ("get", "gain", "lose", "arrive", "leave")
             assert set(fixed[inflected:]) - changeable <= text, witness
+
+
+def test_a_chinese_witness_has_the_words_of_its_wordings():
+    for witness in witnesses.filed("zh"):
+        for key in witness["wordings"]:
+            fixed = re.findall("[\u4e00-\u9fff]", re.sub(r"\{[^}]*\}", "", key.partition(": ")[2]))
+            assert set(fixed) - set("了量") <= set(witness["text"]), witness
 
 
 @pytest.mark.parametrize(

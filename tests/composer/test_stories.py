@@ -60,7 +60,7 @@ def test_a_name_becomes_a_character(name):
 
 @pytest.mark.parametrize("topic", ["beer", "铅笔", "1234"])
 def test_a_topic_that_cannot_be_used_is_reported(topic):
-    (problem,) = mathtale.generate("3*8+5", topic=[topic, "bakery"], seed=1)
+    (problem,) = mathtale.generate("3*8+5", topic=[topic, "bakery"], seed=1, lang="en")
     assert problem.topic_unused == [topic]
     assert topic not in problem.text
 

@@ -10,10 +10,10 @@ from mathtale.errors import MathtaleError
 from mathtale.tables import read_rows
 
 _HEADINGS = {
-    "id": r"(?:request |problem )?id",
-    "equation": r"equations?|expressions?|formulas?",
-    "topic": r"(?:topic|theme)s?(?: words?| ?\d+)?",
-    "lang": r"lang|language",
+    "id": r"(?:request |problem )?id|[编序题]号",
+    "equation": r"equations?|expressions?|formulas?|算式|方程组?|列式|表达式",
+    "topic": r"(?:topic|theme)s?(?: words?| ?\d+)?|(?:主题|情境|话题|关键)[词字]? ?\d*",
+    "lang": r"lang|language|语言",
 }
 
 

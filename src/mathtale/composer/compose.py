@@ -26,7 +26,6 @@ _NARRATORS: dict[str, type[Narrator]] = {"en": EnglishNarrator, "zh": ChineseNar
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
 _STEPS, _STEPS_A_SCENE, _STEPS_A_PLAN, _STEPS_A_TELLING = 24_000, 2_500, 800, 40
 _DRAFTS = 12
-_STRETCHES = {2.0: 2.5, 4.0: 6.0}  # and their costs: a size at the edge of belief beats a lost topic
 _SCENES_ON_TOPIC, _SCENES_ANYWHERE = 48, 60
 _MAX_OPERATORS = 16  # a longer story would be a list
 # Past these costs a story is so contrived that a puzzle serves better.
@@ -120,20 +119,21 @@ class Composer:
         count = len(retrieval.topics)
         scored = [(c.penalty + UNUSED * _missing(c.covers, count), c) for c in retrieval.candidates]
         if retrieval.names:  # a business has no part for a pupil
-            scored = [(cost + NOISE * bool(c.scene.actor or c.scene.people), c) for cost, c in scored]
+            scored = [(cost + NOISE * bool(c.scene.actor), c) for cost, c in scored]
         written = [pair for pair in scored if not pair[1].is_theme]
-        for stretch, extra in _STRETCHES.items():
+        for stretch, extra in retrieval.stretches:
             scored += [(cost + extra, c.with_wider_ranges(stretch, extra)) for cost, c in written]
         scored.sort(key=lambda pair: pair[0] + NOISE * rng.random())
         cued = bool(self.chart.cued)
         elsewhere = UNUSED * _missing(float(cued), count) + (THEME / 2 if count else 0)
         yield from (pair for pair in scored[:_SCENES_ON_TOPIC] if pair[0] <= elsewhere)
+        fitting = [entry for plan in self.plans for entry in plan.entries if entry in self.chart.cued]
         for i in range(_SCENES_ANYWHERE):
             if i == 12:
                 yield from (pair for pair in scored[:_SCENES_ON_TOPIC] if pair[0] > elsewhere)
             yield (
                 elsewhere,
-                retrieval.anywhere(rng, THEME / 2 if count else 0, for_cues=i < 12 and i % 2 == 0),
+                retrieval.anywhere(rng, THEME / 2 if count else 0, fitting, for_cues=i < 12 and i % 2 == 0),
             )
 
     def _ranked_plans(self, stage: Stage, rng: Random) -> list[Plan]:

@@ -9,6 +9,7 @@ from mathtale.algebra.values import Solution
 from mathtale.composer.cast import Caster
 from mathtale.composer.narration import Narrator
 from mathtale.composer.story import Story
+from mathtale.memory.entries import Patterned
 from mathtale.problem import Answer, Retrieved, Step
 
 
@@ -30,6 +31,10 @@ class Plan(Protocol):
 
     @property
     def variables(self) -> Iterable[str]: ...
+
+    @property
+    def entries(self) -> Iterable[Patterned]:
+        """Those of the logic memory that it starts from."""
 
     def cast(self, caster: Caster) -> Story | None: ...
 

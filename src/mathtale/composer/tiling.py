@@ -13,7 +13,7 @@ from mathtale.composer.plan import Chart, Option
 from mathtale.composer.readings import percent_of, splits
 from mathtale.composer.steps import Working
 from mathtale.composer.story import Story
-from mathtale.memory.logic import Kind
+from mathtale.memory.logic import Kind, Situation
 
 _ALL = Num(Fraction(1), "percent")
 
@@ -35,6 +35,10 @@ class Tiling(NamedTuple):
     def variables(self) -> tuple[str, ...]:
         assert self.option.situation
         return self.option.situation.variables
+
+    @property
+    def entries(self) -> list[Situation]:
+        return [self.option.situation] if self.option.situation else []
 
     def cast(self, caster: Caster) -> Story | None:
         story = caster.story(self.node, self.kind, self.option, self.given, self.percent)

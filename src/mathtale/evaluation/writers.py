@@ -8,6 +8,7 @@ from mathtale.algebra.printing import show_system
 from mathtale.algebra.tree import Slot
 from mathtale.banks.example import Example
 from mathtale.banks.postfix import system_of
+from mathtale.banks.tokens import language_of
 from mathtale.errors import MathtaleError, quote
 from mathtale.evaluation.outputs import Output, numbers_of
 from mathtale.generator import MODEL, generate
@@ -62,14 +63,19 @@ class _Folder(Scored):
 
 
 class _Composer(Scored):
-    name, lang = MODEL, "en"
+    name = MODEL
 
     def outputs(self, examples: Sequence[Example]) -> list[Output]:
         return [self._output(example) for example in examples]
 
     def _output(self, example: Example) -> Output:
         try:
-            (problem,) = generate(equation_text(example), topic=example.topics, seed=1)
+            (problem,) = generate(
+                equation_text(example),
+                topic=example.topics,
+                seed=1,
+                lang=language_of(["".join(example.words)]),
+            )
         except MathtaleError:
             return Output((), ())
         return Output.of_text(problem.text, example)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from random import Random
 
-from mathtale.memory.chinese_topics import read_topics
+from mathtale.memory.chinese_topics import is_grown_up, read_topics
 from mathtale.memory.entities import SOURCES, Entity
+from mathtale.memory.entries import Patterned
 from mathtale.memory.lexicon import fold
 from mathtale.memory.retrieval import (
     CLASS,
@@ -22,21 +23,27 @@ from mathtale.memory.scenario import Scene
 from mathtale.memory.store import UNFIT, Memory, ScenarioFile
 from mathtale.memory.topics import Topic
 
-_TRIES = 60
+_TRIES, _MISCAST = 60, 2.5
 _AWAY = 4.0  # for a class scenario, when a written one is named for its word
 
 
 class ChineseRetrieval(Retrieval):
+    stretches = ((1.5, 2.5), (2.0, 5.0))
     unsaid = 0.8
 
     @classmethod
     def of(cls, typed: Sequence[str], memory: Memory) -> Retrieval:
         return cls(read_topics(typed, memory), memory)
 
-    def anywhere(self, rng: Random, penalty: float, *, for_cues: bool) -> Candidate:
-        """`for_cues` prefers a scene with what a cued situation needs, such as a cylinder."""
-        cued, cast = self.cued() if for_cues else [], self.memory.logic.cast
-        needs = [(*cast[path[0]], *path[1:]) for path in rng.choice(cued).needs] if cued else []
+    def anywhere(
+        self, rng: Random, penalty: float, fitting: Sequence[Patterned], *, for_cues: bool
+    ) -> Candidate:
+        """A type is asked for in earnest, so every scene has what one of its situations needs."""
+        cast, needs = self.memory.logic.cast, []
+        if fitting:
+            entry = rng.choice(fitting)
+            paths = [*entry.needs, *((v,) for term in entry.roles.values() for v in term.variables)]
+            needs = [(*cast[path[0]], *path[1:]) for path in paths]
         for _ in range(_TRIES):
             file = rng.choice(self.memory.scenarios)
             candidate = Candidate(self.grammar, file, rng.choice(file.scenario.scene), penalty)
@@ -61,8 +68,15 @@ class ChineseRetrieval(Retrieval):
     def candidates(self) -> list[Candidate]:
         files = [file for file in self.memory.scenarios if any(t.head in file.text for t in self.topics)]
         written = [candidate for file in files for candidate in self._written(file)]
-        named = {name for file in files for name in _names(file)}
-        return written + [c for topic in self.topics for c in self._for_class(topic, topic.head in named)]
+        named = {name for file in files for name in _names(file)} | {
+            t for c in written for t in c.scene.types
+        }
+        found = written + [c for topic in self.topics for c in self._for_class(topic, topic.head in named)]
+        for candidate in found:  # a pupil drives no lorry, and 王师傅 collects no stickers
+            scene = candidate.scene
+            misfits = (is_grown_up(name) != bool(scene.people) for name, _ in self.names)
+            candidate.penalty += _MISCAST * (not scene.actor and any(misfits))
+        return found
 
     def _written(self, file: ScenarioFile) -> Iterator[Candidate]:
         for scene in file.scenario.scene:
@@ -71,7 +85,7 @@ class ChineseRetrieval(Retrieval):
             for topic in self.topics:
                 if topic.head in (*_names(file), *scene.types):
                     is_said = topic.head in text or topic.head in self._cues
-                    fits[topic] = NAMED, 1 if is_said else 0.6
+                    fits[topic] = NAMED, 1 if is_said else 1 - self.unsaid
                 elif topic.head in nouns:
                     fits[topic] = EXACT, 1
                 elif len(topic.head) > 1 and topic.head in text:

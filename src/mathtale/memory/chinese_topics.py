@@ -16,8 +16,8 @@ _AROUND = re.compile("^(?:有关|关于|我们的|我的)|(?:的)?(?:问题|应�
 _COUNT = re.compile(r"^[一两二三四五六七八九十几每这那\d]+[个只条本棵辆张支箱袋筐盒瓶台件块头朵]")
 # A compound with one of these before its head is no noun: 包饺子 and 加工零件 cannot be counted.
 _VERBAL = re.compile(
-    "^[买卖养种摘做吃喝运比包折分围修看去玩帮给捐送洗搬坐骑乘逛游挖捡抓喂采煮烤剪贴挂放拍踢打订借还租存收发我]"
-    "|[们的和与在去给帮分买卖]|加工|参观|制作|生产|购买|节约|保护|整理|打扫|收集|种植|饲养|运输|回收|参加"
+    "^[买卖养种摘做吃喝运比包折分围修看去玩帮给捐送洗搬坐骑乘逛游挖捡抓喂采煮烤剪贴挂放拍踢打订借还租存收发我拔钓砍织造治建铺叠擦扫抢]"
+    "|[们的和与在去给帮分买卖搬拔钓砍摘吃采捉抓运]|加工|参观|制作|生产|购买|节约|保护|整理|打扫|收集|种植|饲养|运输|回收|参加"
 )
 _SURNAMES = "王李张刘陈杨赵周吴徐孙朱胡郭何林罗郑梁谢宋许邓冯韩曹曾彭肖董潘袁蔡蒋杜魏吕丁卢姚沈崔"
 _TITLES = {
@@ -30,6 +30,10 @@ _LONGEST_WORD, _LONGEST_MODIFIER, _LONGEST_THEME = 8, 4, 6  # characters
 
 def read_topics(typed: Sequence[str], memory: Memory) -> list[Topic]:
     return [_topic(source, part, memory) for source in typed for part in _parts(source, memory)]
+
+
+def is_grown_up(name: str) -> bool:
+    return bool(re.search("[爸妈爷奶叔伯姨婶婆公舅姑]$|老师|师傅|医生|教练|校长|经理|先生|女士|^老", name))
 
 
 @lru_cache(maxsize=4)

@@ -11,6 +11,7 @@ from mathtale.language.grammar import Grammar
 from mathtale.language.shortening import Shortener
 from mathtale.language.words import Word
 from mathtale.memory.entities import Entity, Stage, StageBuilder
+from mathtale.memory.entries import Patterned
 from mathtale.memory.families import Clue
 from mathtale.memory.lexicon import Lexicon
 from mathtale.memory.logic import Situation
@@ -60,6 +61,8 @@ class Candidate:
 
 
 class Retrieval:
+    # How far ranges may be widened, and at what cost: a size at the edge of belief beats a lost topic.
+    stretches = ((2.0, 2.5), (4.0, 6.0))
     unsaid = 0.4  # how much a topic is missed in a story from its own scenario that does not say the word
 
     def __init__(self, topics: Sequence[Topic], memory: Memory) -> None:
@@ -88,8 +91,13 @@ class Retrieval:
     def _cues(self) -> set[str]:
         return {self.memory.lexicon.stems(cue) for situation in self.cued() for cue in situation.cues}
 
-    def anywhere(self, rng: Random, penalty: float, *, for_cues: bool) -> Candidate:
-        """Any scene. `for_cues` prefers one with what the cued situations are about, such as a triangle."""
+    def anywhere(
+        self, rng: Random, penalty: float, fitting: Sequence[Patterned], *, for_cues: bool
+    ) -> Candidate:
+        """Any scene. `for_cues` prefers one with what the cued situations are about, such as a triangle.
+
+        `fitting` are those of them that suit the equation.
+        """
         cues = [cue.strip() for cue in sorted(self._cues)] * for_cues
         files = [file for file in self.memory.scenarios if any(f'"{cue}"' in file.text for cue in cues)]
         file = rng.choice(files or self.memory.scenarios)

@@ -66,9 +66,15 @@ class Speaker:
         if in_full:
             self.is_subject_clear = False
         said = (p if isinstance(p, str) else self._slot(p, line, is_next, in_full) for p in line.sentence)
-        text = "".join(said).replace("了了", "了").replace("的的", "的").replace(" ", "")
+        text = (
+            "".join(said)
+            .replace("了了", "了")
+            .replace("的的", "的")
+            .replace("总数量", "总数")
+            .replace(" ", "")
+        )
         for verb in (e.word.verb for e in line.cast.values() if e.sort == "lose"):
-            if re.search("[给到往]..", verb):  # 送给妹妹5个, but 把其中的3/4送给妹妹
+            if re.search("[给到往进还]..", verb):  # 送给妹妹5个, but 把其中的3/4送给妹妹
                 text = re.sub(f"({re.escape(verb)})({_A_PART})", r"把\2\1", text)
         return text
 
@@ -112,8 +118,12 @@ class Speaker:
                 if has_gained
                 else "这些"
             )
-            if not self.is_alone or entity not in self.named:
-                lead = "现有的"
+            if not self.is_alone:
+                lead = "自己的"
+            elif lead == "这些" and (
+                entity not in self.named or any(e.family == entity.key for e in self.named)
+            ):
+                lead = "全部"
             return lead + self._word(entity).singular
         if slot.form == "the":
             is_known = entity in self.named
@@ -148,9 +158,9 @@ class Speaker:
     def _is_clear(self, entity: Entity) -> bool:
         """Whether a measure word is enough: this clause has named the thing, or it is the only one so far."""
         if entity.sort not in _COUNTED:
-            return entity in self.in_clause
+            return entity in self.in_clause and entity.word.measure != "个"
         rivals = [other for other in self.in_clause or self.named if other.sort in _COUNTED]
-        if entity.sort == "task" and entity.word.measure == "个" and len(entity.word.singular) == 1:
+        if entity.sort != "thing" and entity.word.measure == "个" and len(entity.word.singular) < 3:
             return False  # 打936个 is not said, but 打936个字
         if entity.sort == "task" and set(entity.links["job"]) & set(self.named):
             return set(rivals) <= {entity}

@@ -89,6 +89,10 @@ class FamilyPlan:
         used = [variable for use in self._uses for variable in use.term.variables]
         return tuple(dict.fromkeys([*used, *(path[0] for path in self._needs)]))
 
+    @property
+    def entries(self) -> list[Clue]:
+        return [self.family, *(fact.clue for fact in self.facts)]
+
     def cast(self, caster: Caster) -> Story | None:
         def believable(cast: Cast) -> bool:
             if not all(cast[path[0]].follow(path[1:]) for path in self._needs if path[0] in cast):
@@ -130,7 +134,7 @@ class FamilyPlan:
         cost = self.cost + sum(q.cost - (use.said and _saying(use, caster)) for use, q in quantities.items())
         order = Wording("", tuple(told), (), (), tuple(told), (), (), witnessed=True)
         root = replace(blank, cost=cost, wording=order, cast=cast, roles=roles | told)
-        subjects = tuple(t for c in (self.family, *(f.clue for f in self.facts)) for t in c.subjects)
+        subjects = tuple(t for c in self.entries for t in c.subjects)
         return Story(root, ending, cast, None, True, self.name, subjects, self.family.entry.unset)
 
     def _about(self, use: str, name: str) -> Wording:
