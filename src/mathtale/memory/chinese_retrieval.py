@@ -101,10 +101,8 @@ class ChineseRetrieval(Retrieval):
             return
         is_theme = topic.word_class == "theme"
         alike = (topic,) if is_theme else tuple(t for t in self.topics if t.word_class == topic.word_class)
-        ways = [(own, alike, THEME if is_theme else CLASS)] * (
-            alike[0] is topic and not (is_theme and is_named)
-        )
-        if own.scenario.themed and not (is_theme or is_named):
+        ways = [(own, alike, THEME if is_theme else CLASS)] * (alike[0] is topic)
+        if own.scenario.themed and not is_theme:
             ways.append((self.memory.classes["theme"], (topic,), LAST_RESORT))
         for file, topics, penalty in ways:
             for scene in file.scenario.scene:
@@ -112,7 +110,12 @@ class ChineseRetrieval(Retrieval):
                     continue  # ribbon for an exhibition about taxis has nothing to do with taxis
                 others = sum(t.head in _scene_words(scene)[1] for t in self.topics if t not in topics)
                 yield Candidate(
-                    self.grammar, file, scene, penalty + _AWAY * is_named, len(topics) + others, topics
+                    self.grammar,
+                    file,
+                    scene,
+                    penalty + _AWAY * (is_named and penalty < LAST_RESORT),
+                    len(topics) + others,
+                    topics,
                 )
 
 

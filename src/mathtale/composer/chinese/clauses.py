@@ -14,6 +14,7 @@ _COUNTED = ("thing", "purchase", "task", "crowd")
 _RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 30  # characters, after which a sentence ends
 _STARTS_AFRESH = ("如果", "已知", "照这样", "若", "要是", "假如", "π")
 _A_PART = r"(?:其中|余下|剩下|总数|原来|..全部[^\W\d]+)的(?:[\d./%]+|一半)"
+_LONG_NAME = re.compile("^([甲乙丙]).+?(基地|公司|小组|[店厂队])$")
 _LEAD = re.compile(r"(有|\D{1,2}了)\d")
 
 
@@ -170,18 +171,24 @@ class Speaker:
         return {other for other in self.named if other.sort in _COUNTED} == {entity}
 
     def _word(self, entity: Entity) -> Word:
-        """From "熊猫玩偶" to "玩偶", once it has been said."""
-        word, is_known = entity.word, entity in self.named
+        """Once it has been said, "熊猫玩偶" is "玩偶", and "山下的一个驿站里" is "这个驿站里"."""
+        word, is_again = entity.word, entity in self.named
         self.named.append(entity)
         self.in_clause.append(entity)
-        if is_known and entity.sort in ("thing", "purchase") and not entity.family:
-            for topic in self.topics:
-                rest = re.sub(f"^“?{re.escape(topic)}”?(?:主题|图案|造型)?的?", "", word.singular)
-                others = (
-                    e.word.singular for e in self.entities if e is not entity and e.family != entity.key
-                )
-                if 2 <= len(rest) < len(word.singular) and not any(rest in other for other in others):
-                    return word._replace(singular=rest)
+        shorter = [re.sub("^一", "这", word.singular.rpartition("的")[2])] * (is_again and not entity.family)
+        if is_again and entity.sort in ("thing", "purchase", "shape", "job") and not entity.family:
+            themed = (f"^“?{re.escape(topic)}”?(?:主题|图案|造型|活动)?的?" for topic in self.topics)
+            shorter += [re.sub(lead, "", word.singular) for lead in themed]
+        others = [e.word.singular for e in self.entities if e.key != entity.key and e.family != entity.key]
+        for rest in shorter:
+            is_long_enough = len(rest) >= 2 or "的" in word.singular
+            if (
+                rest
+                and rest != word.singular
+                and is_long_enough
+                and not any(rest in other for other in others if other != word.singular)
+            ):
+                return word._replace(singular=rest)
         return word
 
     def _place(self, entity: Entity) -> int:
@@ -202,6 +209,7 @@ class Speaker:
             name = name if is_new else re.sub("^某", "该", name)
         else:
             name, pronoun = self.names[place]
+            name = name if is_new else _LONG_NAME.sub(r"\1\2", name)
             if self.is_alone and not (is_new or in_full):
                 name = chinese.PRONOUNS.get(pronoun, name)
         return name + "的" * (form == "his")

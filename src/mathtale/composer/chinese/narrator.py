@@ -1,13 +1,13 @@
 """A Chinese story: its clauses in their frame, and a key with units and 答."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from mathtale.algebra.tree import Node, Num, Var
 from mathtale.composer.chinese.clauses import Speaker
+from mathtale.composer.chinese.style import wordiness
 from mathtale.composer.narration import Line, Name, Narrator, lines
 from mathtale.composer.story import Cast, Quantity, Story, entity_at
 from mathtale.language import chinese
@@ -23,8 +23,6 @@ _ASKING = re.compile("百分之几|几分之几|多少钱?|几")
 _NUMBER = re.compile(r"约?-?(?:\d[\d./又]*π?|π)%?")
 _OWN_UNIT = re.compile("(.*)（(.*)）")
 _OF_ANY_VERB = set("了给去出走掉到来")
-_LONG_RUN = re.compile(r"(?=([^\W\d]{6}))")
-_CHARACTERS_FREE, _CHARACTERS_A_NUMBER = 20, 13
 
 
 class ChineseNarrator(Narrator):
@@ -103,15 +101,9 @@ class ChineseNarrator(Narrator):
 
     def wordiness(self, sentences: list[str]) -> float:
         text = "".join(sentences)
-        repeated = max(Counter(_LONG_RUN.findall(text)).values(), default=0)
-        spare = len(text) - _CHARACTERS_FREE - _CHARACTERS_A_NUMBER * self.story.numbers_told
-        stacked = len(re.findall("的[^，。？]{0,4}的[^，。？]{0,4}的", text))
-        is_adrift = (
-            self.retrieval.topics
-            and not self.story.entities
-            and not self.gain(f"{text}{self.story.subjects}")
-        )
-        return 0.05 * max(spare, 0) + max(repeated - 2, 0) + stacked + 4 * bool(is_adrift)
+        has_topic = self.gain(" ".join([text, *self.story.subjects]))
+        is_adrift = self.retrieval.topics and not self.story.entities and not has_topic
+        return wordiness(self.story, text) + 4 * bool(is_adrift)
 
     def label(self, sentence: Sentence, cast: Cast) -> str:
         return self.speaker.say(Line(sentence, cast, {}, self.story.root), in_full=True)

@@ -1,0 +1,28 @@
+"""What it costs that a Chinese text is stiff, repeats itself, is long, or has numbers that no teacher sets."""
+
+import re
+from collections import Counter
+from math import gcd
+
+from mathtale.composer.story import Story
+
+_LONG_RUN = re.compile(r"(?=([^\W\d]{6}))")
+_STACKED = re.compile("的[^，。？是比占与和]{0,7}的")
+_FRACTION = re.compile(r"(\d+)/(\d+)")
+_FINE_PERCENT = re.compile(r"[是比多少的][^，。率]*\d\.\d+%")
+_CHARACTERS_FREE, _CHARACTERS_A_NUMBER = 20, 13
+_LEAST_FOR_A_BUSINESS = 12
+
+
+def wordiness(story: Story, text: str) -> float:
+    spare = len(text) - _CHARACTERS_FREE - _CHARACTERS_A_NUMBER * story.numbers_told
+    cost = 0.05 * max(spare, 0) + max(max(Counter(_LONG_RUN.findall(text)).values(), default=0) - 2, 0)
+    cost += len(_STACKED.findall(text))
+    cost += 2 * sum(gcd(int(a), int(b)) > 1 or int(b) > 20 for a, b in _FRACTION.findall(text))
+    cost += 2 * bool("率" not in text and _FINE_PERCENT.search(text))
+    actors = [entity for entity in story.entities if entity.sort == "actor"]
+    goods = [q for q in story.root.walk() if q.unit and q.unit.sort == "thing" and q.unit.word.unit != "ton"]
+    if goods and any("business" in actor.links for actor in actors):
+        cost += 2 * (max(q.value for q in goods) < _LEAST_FOR_A_BUSINESS)
+    cost += 1.0 * any(q.value < 1 for q in goods) * any(q.value > 10 for q in goods)
+    return cost + 0.8 * max(len(actors) - 2, 0)
