@@ -9,6 +9,7 @@ mixed and unnamed. For each text, ratings-K.jsonl takes {"id": 7, "equation": 3,
 
 import argparse
 import json
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -24,14 +25,20 @@ COUNT = 50
 
 
 def draw(args: argparse.Namespace) -> None:
+    draw_from(args, "math23k", WRITERS, "zh", ("id", "equation", "topic", "text"))
+
+
+def draw_from(
+    args: argparse.Namespace, bank: str, writers: Sequence[str], lang: str, shown: Sequence[str]
+) -> None:
     rows = []
-    for writer in WRITERS:
-        for row in Random(1).sample(read_lines(args.runs / "math23k" / f"{writer}.jsonl"), COUNT):
+    for writer in writers:
+        for row in Random(1).sample(read_lines(args.runs / bank / f"{writer}.jsonl"), COUNT):
             numbers = {f"N{i}": number for i, number in enumerate(row["numbers"])}
-            rows.append(row | {"writer": writer, "text": detokenize(row["text"].split(), numbers, "zh")})
+            rows.append(row | {"writer": writer, "text": detokenize(row["text"].split(), numbers, lang)})
     rows = [row | {"id": i} for i, row in enumerate(Random(2).sample(rows, len(rows)), 1)]
     write_lines(args.folder / "key.jsonl", rows)
-    hand_out(args.folder, "texts", rows, ("id", "equation", "topic", "text"), COUNT)
+    hand_out(args.folder, "texts", rows, shown, COUNT)
 
 
 def score(args: argparse.Namespace) -> None:
@@ -45,8 +52,8 @@ def score(args: argparse.Namespace) -> None:
     (RESULTS / "ratings.json").write_text(json.dumps(means, indent=1) + "\n", encoding="utf-8")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+def main(description: str | None, draw: Callable, score: Callable) -> None:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     commands = parser.add_subparsers(required=True)
     for run, places in ((draw, ("runs", "folder")), (score, ("folder",))):
         command = commands.add_parser(run.__name__)
@@ -58,4 +65,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, draw, score)

@@ -17,6 +17,7 @@ from mathtale.composer.draft import Draft
 from mathtale.composer.plan import instantiate
 from mathtale.errors import MathtaleError
 from mathtale.language.words import Word
+from mathtale.memory.chinese_retrieval import ChineseRetrieval
 from mathtale.memory.entities import EVENTS, Entity
 from mathtale.memory.logic import Kind, Logic, Situation
 from mathtale.memory.retrieval import Candidate, Retrieval
@@ -58,9 +59,17 @@ def _only(
     )
 
 
+class _Eager(ChineseRetrieval):
+    """Asks for every entry, so that scenes are chosen to suit them and a far-fetched one is told too."""
+
+    def cued(self, also=()):
+        return [entry for entry in self.memory.logic.entries if not isinstance(entry, Kind)]
+
+
 def composer_for(system: System, memory: Memory, ask: list[str] | None = None) -> Composer:
     solutions = solve(system)
-    return Composer(system, solutions, ask or list(solutions[0]), Retrieval([], memory), 0.3)
+    retrieval = _Eager([], memory) if memory.logic.grammar.CODE == "zh" else Retrieval([], memory)
+    return Composer(system, solutions, ask or list(solutions[0]), retrieval, 0.3)
 
 
 def filled(node: Node, leaves: dict[Node, Node]) -> Node:

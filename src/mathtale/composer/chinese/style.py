@@ -1,4 +1,4 @@
-"""What it costs that a Chinese text is stiff, repeats itself, is long, or has numbers that no teacher sets."""
+"""What it costs that a Chinese text is stiff, repeats itself, is long, or has odd numbers."""
 
 import re
 from collections import Counter

@@ -1,0 +1,94 @@
+"""Which of the topic VAE's differences are beyond noise, whether its latent is alive, and what a topic does.
+
+python benchmarks/vae_checks.py RUNS
+
+RUNS is the folder of benchmarks/writers.py.
+"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from statistics import fmean, quantiles
+
+import torch
+from msgspec.structs import replace
+from pycocoevalcap.bleu.bleu import Bleu
+from reading import read_lines
+from writer_runs import VAE_TABLE
+
+from mathtale.banks.reading import read_bank
+from mathtale.evaluation.measures import distinct, number_recall
+from mathtale.evaluation.outputs import Output
+from mathtale.neural.folder import load
+from mathtale.neural.model import Decoding, write_all
+
+FULL, RESAMPLES, EQUATIONS = "topic-vae", 1000, 60
+Score = Callable[[list[int]], float]  # of the test problems at these places
+
+
+def _scores(path: Path, test: list) -> dict[str, Score]:
+    rows = read_lines(path)
+    outputs = [Output.of_tokens(tuple(row["text"].split())) for row in rows]
+    pairs = ({i: [row[key]] for i, row in enumerate(rows)} for key in ("reference", "text"))
+    bleus = Bleu(2).compute_score(*pairs, verbose=0)[1][1]
+    recalls = list(map(number_recall, outputs, test))
+    return {
+        "BLEU-2": lambda places: fmean(bleus[i] for i in places),
+        "D2": lambda places: distinct([outputs[i] for i in set(places)], 2),
+        "recall": lambda places: fmean(recalls[i] for i in places),
+    }
+
+
+def differences(runs: Path, test: list) -> None:
+    """A paired bootstrap over the test problems. It leaves out the noise of the training seed."""
+    rng, places = Random(1), list(range(len(test)))
+    samples = [rng.choices(places, k=len(places)) for _ in range(RESAMPLES)]
+    full = _scores(runs / f"{FULL}.jsonl", test)
+    own = {name: list(map(score, samples)) for name, score in full.items()}
+    for run in (run for run in VAE_TABLE if run.name != FULL):
+        cells = []
+        for name, score in _scores(runs / f"{run.name}.jsonl", test).items():
+            cuts = quantiles(
+                (mine - score(sample) for mine, sample in zip(own[name], samples, strict=True)), n=40
+            )
+            cells.append(
+                f"{name} {full[name](places) - score(places):+.3f} [{cuts[0]:+.3f}, {cuts[-1]:+.3f}]"
+            )
+        print(f"{FULL} less {run.name}:", "; ".join(cells))
+
+
+def latent_and_topics(runs: Path, test: list) -> None:
+    model, examples = load(runs / FULL).model, test[:EQUATIONS]
+    settings, greedy = model.settings, []
+    for seed in range(5):  # the words are chosen greedily, so only the latent can make two texts differ
+        model.settings = replace(settings, seed=seed, spread=1)
+        greedy.append(write_all(model, examples, Decoding()))
+    different = fmean(len(set(texts)) for texts in zip(*greedy, strict=True))
+    print(f"Five latents give {different:.1f} different texts.")
+    topics = model.topic_words()
+    written = [
+        [
+            word
+            for text in write_all(model, examples, Decoding(1, torch.Generator().manual_seed(1), topic=topic))
+            for word in text
+        ]
+        for topic in range(len(topics))
+    ]
+    for topic, words in enumerate(topics):
+        shares = [fmean(word in words for word in text) for text in written]
+        others = fmean(share for i, share in enumerate(shares) if i != topic)
+        print(f"| {topic + 1} | {' '.join(words[:8])} | {shares[topic]:.0%} | {others:.0%} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("runs", type=Path)
+    runs = parser.parse_args().runs
+    test = read_bank(runs / "dolphin45.jsonl", topic_words=0).test
+    latent_and_topics(runs / "dolphin45", test)
+    differences(runs / "dolphin45", test)
+
+
+if __name__ == "__main__":
+    main()
