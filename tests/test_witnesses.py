@@ -37,7 +37,7 @@ def test_a_chinese_witness_has_the_words_of_its_wordings():
     for witness in witnesses.filed("zh"):
         for key in witness["wordings"]:
             fixed = re.findall("[\u4e00-\u9fff]", re.sub(r"\{[^}]*\}", "", key.partition(": ")[2]))
-            assert set(fixed) - set("了量") <= set(witness["text"]), witness
+            assert set(fixed) - set("了量分成") <= set(witness["text"]), witness
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,9 @@ WORD_FORMS: dict[str, Callable[[Word], str]] = {
     "prep": lambda w: _PREPS.get(w.prep, w.prep),
     "do": lambda w: plain(w.verb),
     "done": lambda w: w.verb if "了" in w.verb else f"{w.verb}了",
-    "do_not": lambda w: ("没有" if "了" in w.verb else "没" if w.verb[0] in "有在" else "不") + plain(w.verb),
+    "do_not": lambda w: (
+        ("没有" if "了" in w.verb else "没" if re.match("在|.?有", w.verb) else "不") + plain(w.verb)
+    ),
     "act": lambda w: w.verb + w.singular,
     "own": lambda w: "的" if w.verb == HAVE else f"{plain(w.verb)}的",
     "more": lambda w: _compared(w, "多"),

@@ -24,7 +24,7 @@ from mathtale.memory.store import UNFIT, Memory, ScenarioFile
 from mathtale.memory.topics import Topic
 
 _TRIES, _MISCAST = 60, 2.5
-_AWAY = 4.0  # for a class scenario, when a written one is named for its word
+_AWAY = 5.5  # for a class scenario, when a written one is named for its word
 
 
 class ChineseRetrieval(Retrieval):
@@ -101,8 +101,10 @@ class ChineseRetrieval(Retrieval):
             return
         is_theme = topic.word_class == "theme"
         alike = (topic,) if is_theme else tuple(t for t in self.topics if t.word_class == topic.word_class)
-        ways = [(own, alike, THEME if is_theme else CLASS)] * (alike[0] is topic)
-        if own.scenario.themed and not is_theme:
+        ways = [(own, alike, THEME if is_theme else CLASS)] * (
+            alike[0] is topic and not (is_theme and is_named)
+        )
+        if own.scenario.themed and not (is_theme or is_named):
             ways.append((self.memory.classes["theme"], (topic,), LAST_RESORT))
         for file, topics, penalty in ways:
             for scene in file.scenario.scene:
@@ -113,7 +115,7 @@ class ChineseRetrieval(Retrieval):
                     self.grammar,
                     file,
                     scene,
-                    penalty + _AWAY * (is_named and penalty < LAST_RESORT),
+                    penalty + _AWAY * is_named,
                     len(topics) + others,
                     topics,
                 )

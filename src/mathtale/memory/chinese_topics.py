@@ -17,7 +17,7 @@ _COUNT = re.compile(r"^[一两二三四五六七八九十几每这那\d]+[个只
 # A compound with one of these before its head is no noun: 包饺子 and 加工零件 cannot be counted.
 _VERBAL = re.compile(
     "^[买卖养种摘做吃喝运比包折分围修看去玩帮给捐送洗搬坐骑乘逛游挖捡抓喂采煮烤剪贴挂放拍踢打订借还租存收发我拔钓砍织造治建铺叠擦扫抢]"
-    "|^[遛晒酿挤编串拼捏扎吹切剥栽浇榨赛]"
+    "|^[遛晒酿挤编串拼捏扎吹切剥栽浇榨赛写画割听练学查磨捕办出跳布]"
     "|[们的和与在去给帮分买卖搬拔钓砍摘吃采捉抓运]|加工|参观|制作|生产|购买|节约|保护|整理|打扫|收集|种植|饲养|运输|回收|参加"
 )
 _SURNAMES = "王李张刘陈杨赵周吴徐孙朱胡郭何林罗郑梁谢宋许邓冯韩曹曾彭肖董潘袁蔡蒋杜魏吕丁卢姚沈崔"
@@ -68,7 +68,11 @@ def _parts(source: str, memory: Memory) -> list[str]:
 
 def _is_whole(text: str, memory: Memory) -> bool:
     lexicon = memory.lexicon
-    return bool(_is_known(text, memory) or _pronoun(text, lexicon) or _head(text, lexicon))
+    if _is_known(text, memory) or _pronoun(text, lexicon):
+        return True
+    head = _head(text, lexicon)  # 学校新建塑胶跑道 is about a 塑胶跑道
+    is_long = len(text) > _LONGEST_THEME or any(text.startswith(name) for name in lexicon.pronouns)
+    return bool(head) and not is_long
 
 
 def _words(text: str, memory: Memory) -> Iterator[str]:

@@ -13,7 +13,7 @@ from mathtale.memory.wording import Slot
 _COUNTED = ("thing", "purchase", "task", "crowd")
 _RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 30  # characters, after which a sentence ends
 _STARTS_AFRESH = ("如果", "已知", "照这样", "若", "要是", "假如", "π")
-_A_PART = r"(?:其中|余下|剩下|总数|原来|..全部[^\W\d]+)的(?:[\d./%]+|一半)"
+_A_PART = r"(?:其中|余下|剩下|总数|原来|(?:这时全部|自己)[^\W\d]+)的(?:[\d./%]+|一半)"
 _LONG_NAME = re.compile("^([甲乙丙]).+?(基地|公司|小组|[店厂队])$")
 _LEAD = re.compile(r"(有|\D{1,2}了)\d")
 
@@ -31,13 +31,13 @@ class Speaker:
     def restart(self) -> None:
         self.places: dict[Entity, int] = {}  # among those of its sort
         self.named: list[Entity] = []  # in the story, in order
-        self.told: set[Entity] = set()  # also verbs
+        self.changes: set[str] = set()  # the kinds of quantity and sorts of verb that have been told
         self.in_clause: list[Entity] = []
         self.subject: Entity | None = None
         self.is_subject_clear = False
         self.events = 0
 
-    def clauses(self, lines: Sequence[Line]) -> list[str]:
+    def clauses(self, lines: Sequence[Line], *, has_opening: bool = False) -> list[str]:
         told: list[str] = []
         run, lead, is_fresh = 0, "", False
         for line in lines:
@@ -57,7 +57,8 @@ class Speaker:
                 clause = ("还" if lead == chinese.HAVE else "又") + clause
             lead = found[1] if (found := _LEAD.search(clause)) and "比" not in clause else ""
             self.subject = actors[0] if len(set(actors)) == 1 else None if actors else self.subject
-            run = run * goes_on + len(clause)
+            run = run * goes_on + len(clause) // (2 if has_opening and not told else 1)
+            self.changes.add(line.of.kind.name)
             told.append(clause if clause[-1] in "。？" else f"{clause}。")
         return told
 
@@ -77,6 +78,13 @@ class Speaker:
         for verb in (e.word.verb for e in line.cast.values() if e.sort == "lose"):
             if re.search("[给到往进还]..", verb):  # 送给妹妹5个, but 把其中的3/4送给妹妹
                 text = re.sub(f"({re.escape(verb)})({_A_PART})", r"把\2\1", text)
+            if purpose := re.fullmatch("(.{2,})用[去了掉]", verb):  # 做蛋糕又用去
+                text = re.sub(f"([先又再])({re.escape(purpose[1])})(?=用)", r"\2\1", text)
+        for box in (
+            e.word for e in line.cast.values() if e.sort == "container" and e.word.prep in ("in", "装")
+        ):
+            text = re.sub(f"分成(?=(?:一|多少){re.escape(box.singular)})", "装", text)
+            text = re.sub(rf"分成(?=\d+{re.escape(box.singular)})", "装成", text)
         return text
 
     def _cast_in(self, line: Line) -> list[Entity]:
@@ -96,7 +104,7 @@ class Speaker:
             return "百分之几" if self.story.percent else "几分之几"
         entity = line.cast[head].follow(slot.path[1:])
         assert entity
-        self.told.add(entity)
+        self.changes.add(entity.sort)
         if entity.sort == "actor":
             return self._actor(entity, slot.form, in_full)
         if entity.sort == "occasion":
@@ -106,10 +114,10 @@ class Speaker:
                 return "余下"
             if line.of.trend == 0 and self.is_alone and self._only_named(entity):
                 return "其中"
-            return ("这时全部" if line.of.trend else "自己全部") + self._word(entity).singular
+            return ("这时全部" if line.of.trend else "自己") + self._word(entity).singular
         if slot.form == "these":
-            has_lost = any(e.sort in ("lose", "leave") for e in self.told)
-            has_gained = any(e.sort in ("gain", "arrive") for e in self.told)
+            has_lost = bool(self.changes & {"loss", "lose", "leave"})
+            has_gained = bool(self.changes & {"gain", "arrive"})
             lead = (
                 "现有的"
                 if has_lost and has_gained
@@ -161,10 +169,11 @@ class Speaker:
         if entity.sort not in _COUNTED:
             return entity in self.in_clause and entity.word.measure != "个"
         rivals = [other for other in self.in_clause or self.named if other.sort in _COUNTED]
-        if entity.sort != "thing" and entity.word.measure == "个" and len(entity.word.singular) < 3:
+        if entity.sort == "task" and (jobs := set(entity.links["job"]) & set(self.named)):
+            is_implied = entity.word.measure != "个" or entity.word.singular in jobs.pop().word.singular
+            return is_implied and set(rivals) <= {entity}
+        if entity.sort != "thing" and entity.word.measure == "个" and len(entity.word.singular) < 2:
             return False  # 打936个 is not said, but 打936个字
-        if entity.sort == "task" and set(entity.links["job"]) & set(self.named):
-            return set(rivals) <= {entity}
         return rivals[-1:] == [entity] if self.in_clause and rivals else self._only_named(entity)
 
     def _only_named(self, entity: Entity) -> bool:
@@ -177,7 +186,11 @@ class Speaker:
         self.in_clause.append(entity)
         shorter = [re.sub("^一", "这", word.singular.rpartition("的")[2])] * (is_again and not entity.family)
         if is_again and entity.sort in ("thing", "purchase", "shape", "job") and not entity.family:
-            themed = (f"^“?{re.escape(topic)}”?(?:主题|图案|造型|活动)?的?" for topic in self.topics)
+            themed = (
+                f"^“?{re.escape(topic)}”?(?:主题|图案|造型|活动)?的?"
+                for topic in self.topics
+                if len(topic) > 1
+            )
             shorter += [re.sub(lead, "", word.singular) for lead in themed]
         others = [e.word.singular for e in self.entities if e.key != entity.key and e.family != entity.key]
         for rest in shorter:

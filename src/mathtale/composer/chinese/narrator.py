@@ -82,14 +82,16 @@ class ChineseNarrator(Narrator):
         actor = next((entity for entity in self.speaker.places if entity.sort == "actor"), None)
         frames = [*stage.settings, *(stage.openings if actor else ())]
         frame = max(frames, key=lambda frame: self.gain(frame + text) + self.rng.random() / 10, default="")
-        if self.gain(frame + text) <= self.gain(text):
+        if self.gain(frame + text) <= self.gain(text) or ("前年" in text and frame in stage.settings):
             return clauses
         if not (actor and frame in stage.openings):
             return [f"{frame}，{clauses[0]}", *clauses[1:]]
         before, _, after = frame.partition("{A}")
         opening = (before, Slot(("A",), "name"), after)
         self.speaker.restart()
-        return self.speaker.clauses([Line(opening, {"A": actor}, {}, self.story.root), *told])
+        return self.speaker.clauses(
+            [Line(opening, {"A": actor}, {}, self.story.root), *told], has_opening=True
+        )
 
     def in_digits(self, text: str) -> str:
         return chinese.in_digits(text)

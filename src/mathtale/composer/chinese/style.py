@@ -8,6 +8,9 @@ from mathtale.composer.story import Story
 
 _LONG_RUN = re.compile(r"(?=([^\W\d]{6}))")
 _STACKED = re.compile("的[^，。？是比占与和]{0,7}的")
+_MISFIT = re.compile(
+    "有得|[大小][页摞捆束卷串排组]|[车桶缸捆卷].{0,2}摆成|票.{0,5}成本"
+)  # container and wording
 _FRACTION = re.compile(r"(\d+)/(\d+)")
 _FINE_PERCENT = re.compile(r"[是比多少的][^，。率]*\d\.\d+%")
 _CHARACTERS_FREE, _CHARACTERS_A_NUMBER = 20, 13
@@ -20,6 +23,8 @@ def wordiness(story: Story, text: str) -> float:
     cost += len(_STACKED.findall(text))
     cost += 2 * sum(gcd(int(a), int(b)) > 1 or int(b) > 20 for a, b in _FRACTION.findall(text))
     cost += 2 * bool("率" not in text and _FINE_PERCENT.search(text))
+    cost += 5 * bool(_MISFIT.search(text))
+    cost += 4 * ("前年" in text and any(entity.sort == "crowd" for entity in story.entities))  # crowds pass
     actors = [entity for entity in story.entities if entity.sort == "actor"]
     goods = [q for q in story.root.walk() if q.unit and q.unit.sort == "thing" and q.unit.word.unit != "ton"]
     if goods and any("business" in actor.links for actor in actors):
