@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from mathtale.composer.chinese.idioms import idiomatic
 from mathtale.composer.narration import Line, Name
 from mathtale.composer.story import Quantity, Story
 from mathtale.language import chinese
@@ -13,8 +14,8 @@ from mathtale.memory.wording import Slot
 _COUNTED = ("thing", "purchase", "task", "crowd")
 _RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 30  # characters, after which a sentence ends
 _STARTS_AFRESH = ("如果", "已知", "照这样", "若", "要是", "假如", "π")
-_A_PART = r"(?:其中|余下|剩下|总数|原来|(?:这时全部|自己)[^\W\d]+)的(?:[\d./%]+|一半)"
 _LONG_NAME = re.compile("^([甲乙丙]).+?(基地|公司|小组|[店厂队])$")
+_PLACE = re.compile("^.{4,}?(现场|队伍里|教室里|[场馆楼园厅站车船][里上中])$")
 _LEAD = re.compile(r"(有|\D{1,2}了)\d")
 
 
@@ -68,24 +69,7 @@ class Speaker:
         if in_full:
             self.is_subject_clear = False
         said = (p if isinstance(p, str) else self._slot(p, line, is_next, in_full) for p in line.sentence)
-        text = (
-            "".join(said)
-            .replace("了了", "了")
-            .replace("的的", "的")
-            .replace("总数量", "总数")
-            .replace(" ", "")
-        )
-        for verb in (e.word.verb for e in line.cast.values() if e.sort == "lose"):
-            if re.search("[给到往进还]..", verb):  # 送给妹妹5个, but 把其中的3/4送给妹妹
-                text = re.sub(f"({re.escape(verb)})({_A_PART})", r"把\2\1", text)
-            if purpose := re.fullmatch("(.{2,})用[去了掉]", verb):  # 做蛋糕又用去
-                text = re.sub(f"([先又再])({re.escape(purpose[1])})(?=用)", r"\2\1", text)
-        for box in (
-            e.word for e in line.cast.values() if e.sort == "container" and e.word.prep in ("in", "装")
-        ):
-            text = re.sub(f"分成(?=(?:一|多少){re.escape(box.singular)})", "装", text)
-            text = re.sub(rf"分成(?=\d+{re.escape(box.singular)})", "装成", text)
-        return text
+        return idiomatic("".join(said), line.cast.values())
 
     def _cast_in(self, line: Line) -> list[Entity]:
         slots = (part for part in line.sentence if isinstance(part, Slot) and len(part.path) == 1)
@@ -110,48 +94,41 @@ class Speaker:
         if entity.sort == "occasion":
             return chinese.occasion(entity.word, self._place(entity))
         if slot.form == "all":
-            if line.of.trend < 0:
-                return "余下"
-            if line.of.trend == 0 and self.is_alone and self._only_named(entity):
-                return "其中"
-            return ("这时全部" if line.of.trend else "自己") + self._word(entity).singular
+            return self._base(entity, line.of)
         if slot.form == "these":
-            has_lost = bool(self.changes & {"loss", "lose", "leave"})
-            has_gained = bool(self.changes & {"gain", "arrive"})
-            lead = (
-                "现有的"
-                if has_lost and has_gained
-                else "剩下的"
-                if has_lost
-                else "所有的"
-                if has_gained
-                else "这些"
-            )
-            if not self.is_alone:
-                lead = "自己的"
-            elif lead == "这些" and (
-                entity not in self.named or any(e.family == entity.key for e in self.named)
-            ):
-                lead = "全部"
-            return lead + self._word(entity).singular
-        if slot.form == "the":
-            is_known = entity in self.named
-            return f"{'这' if is_known else '一'}{entity.word.measure}{self._word(entity).singular}"
-        if slot.form in ("number", "count") and chinese.is_travel(entity.word):
+            return self._these(entity) + self._word(entity).singular
+        return self._entity(entity, slot.form)
+
+    def _base(self, entity: Entity, of: Quantity) -> str:
+        """The 单位"1" of a fraction that is taken away."""
+        if of.trend < 0:
+            return "余下"
+        if of.trend == 0 and self.is_alone and self._only_named(entity):
+            return "其中"
+        return ("这时全部" if of.trend else "自己") + self._word(entity).singular
+
+    def _these(self, entity: Entity) -> str:
+        if not self.is_alone:
+            return "自己的"
+        has_gained = self.changes & {"gain", "arrive"}
+        if self.changes & {"loss", "lose", "leave"}:
+            return "现有的" if has_gained else "剩下的"
+        if has_gained:
+            return "所有的"
+        is_plain = entity in self.named and not any(e.family == entity.key for e in self.named)
+        return "这些" if is_plain else "全部"
+
+    def _entity(self, entity: Entity, form: str) -> str:
+        word, say = entity.word, chinese.WORD_FORMS.get(form, chinese.WORD_FORMS[""])
+        if form == "the":
+            return ("这" if entity in self.named else "一") + word.measure + self._word(entity).singular
+        if form in ("number", "count") and chinese.is_travel(word):
             return "路程"
-        if (
-            slot.form == "number"
-            and entity.sort == "task"
-            and chinese.WORD_FORMS["number"](entity.word) == "质量"
-        ):
-            return "数量"  # 生产的质量 would be its quality
-        says = slot.form in chinese.NAMING_FORMS or (
-            slot.form in chinese.ELIDING_FORMS and not self._is_clear(entity)
-        )
-        word = self._word(entity) if says else entity.word
-        if slot.form in chinese.ELIDING_FORMS and not says:
-            word = chinese.nameless(word)
-        return chinese.WORD_FORMS.get(slot.form, chinese.WORD_FORMS[""])(word)
+        if form == "number" and entity.sort == "task":
+            return say(word).replace("质量", "数量")  # 生产的质量 would be its quality
+        if form in chinese.ELIDING_FORMS and self._is_clear(entity):
+            return say(chinese.nameless(word))
+        return say(self._word(entity) if form in (*chinese.NAMING_FORMS, *chinese.ELIDING_FORMS) else word)
 
     def _number(self, form: str, quantity: Quantity) -> str:
         numeral, unit = quantity.numeral, quantity.unit
@@ -192,6 +169,8 @@ class Speaker:
                 if len(topic) > 1
             )
             shorter += [re.sub(lead, "", word.singular) for lead in themed]
+        if is_again and entity.sort == "phrase":
+            shorter += _PLACE.findall(word.singular)
         others = [e.word.singular for e in self.entities if e.key != entity.key and e.family != entity.key]
         for rest in shorter:
             is_long_enough = len(rest) >= 2 or "的" in word.singular
