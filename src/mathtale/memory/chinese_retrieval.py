@@ -23,12 +23,12 @@ from mathtale.memory.scenario import Scene
 from mathtale.memory.store import UNFIT, Memory, ScenarioFile
 from mathtale.memory.topics import Topic
 
-_TRIES, _MISCAST = 60, 2.5
+_TRIES, _MISCAST = 60, 4.0
 _AWAY = 5.5  # for a class scenario, when a written one is named for its word
 
 
 class ChineseRetrieval(Retrieval):
-    stretches = ((1.5, 2.5), (2.0, 5.0))
+    stretches = ((1.5, 2.5), (2.0, 4.5), (5.0, 7.0))
     unsaid = 0.8
 
     @classmethod
@@ -47,6 +47,8 @@ class ChineseRetrieval(Retrieval):
         for _ in range(_TRIES):
             file = rng.choice(self.memory.scenarios)
             candidate = Candidate(self.grammar, file, rng.choice(file.scenario.scene), penalty)
+            if self._is_miscast(candidate.scene):
+                continue
             rooted = (need for need in needs if need[0] in SOURCES)
             if all(any(e.follow(need[1:]) for e in candidate.stage.sources[need[0]]) for need in rooted):
                 break
@@ -72,11 +74,13 @@ class ChineseRetrieval(Retrieval):
             t for c in written for t in c.scene.types
         }
         found = written + [c for topic in self.topics for c in self._for_class(topic, topic.head in named)]
-        for candidate in found:  # a pupil drives no lorry, and 王师傅 collects no stickers
-            scene = candidate.scene
-            misfits = (is_grown_up(name) != bool(scene.people) for name, _ in self.names)
-            candidate.penalty += _MISCAST * (not scene.actor and any(misfits))
+        for candidate in found:
+            candidate.penalty += _MISCAST * self._is_miscast(candidate.scene)
         return found
+
+    def _is_miscast(self, scene: Scene) -> bool:
+        """A pupil drives no lorry, and 王师傅 collects no stickers."""
+        return not scene.actor and any(is_grown_up(name) != bool(scene.people) for name, _ in self.names)
 
     def _written(self, file: ScenarioFile) -> Iterator[Candidate]:
         for scene in file.scenario.scene:
@@ -104,8 +108,8 @@ class ChineseRetrieval(Retrieval):
         ways = [(own, alike, THEME if is_theme else CLASS)] * (
             alike[0] is topic and not (is_theme and is_named)
         )
-        if own.scenario.themed and not (is_theme or is_named):
-            ways.append((self.memory.classes["theme"], (topic,), LAST_RESORT))
+        if own.scenario.themed and not is_theme:
+            ways.append((self.memory.classes["theme"], (topic,), LAST_RESORT - is_named))
         for file, topics, penalty in ways:
             for scene in file.scenario.scene:
                 if file is not own and any(thing.unit for thing in scene.things):

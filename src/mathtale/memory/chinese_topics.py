@@ -61,9 +61,34 @@ def _parts(source: str, memory: Memory) -> list[str]:
             piece = piece[:-1]
         if _is_whole(piece, memory) or _is_unfit(piece, memory.lexicon):
             parts.append(piece)
+            parts += [] if _is_unfit(piece, memory.lexicon) else _inside(piece, memory)
         else:
             parts += list(_words(piece, memory))[:3][::-1] or [piece]
     return parts or [text]
+
+
+def _inside(text: str, memory: Memory) -> list[str]:
+    """For numbers that a phrase's own scenario has no room for: 采蘑菇 is also about 蘑菇."""
+    lexicon = memory.lexicon
+    is_compound = _head(text, lexicon) is not None and not lexicon.look_up(text)
+    if (
+        is_compound
+        or lexicon.class_of(text) not in (PLAIN, None)
+        or _pronoun(text, lexicon)
+        or text in _types(memory)
+    ):
+        return []
+    ends = [
+        *(text[start:] for start in range(1, len(text) - 1)),
+        *(text[:end] for end in range(len(text) - 1, 1, -1)),
+    ]
+    return [end for end in ends if lexicon.class_of(end) not in (PLAIN, UNFIT, "theme", None)][:1]
+
+
+@lru_cache(maxsize=4)
+def _types(memory: Memory) -> set[str]:
+    logic = memory.logic
+    return {cue for entry in (*logic.situations, *logic.families, *logic.clues) for cue in entry.cues}
 
 
 def _is_whole(text: str, memory: Memory) -> bool:

@@ -43,22 +43,24 @@ class Speaker:
         run, lead, is_fresh = 0, "", False
         for line in lines:
             actors = [a for a in self._cast_in(line) if a.sort == "actor"]
+            subjects = [Slot((variable,)) for variable in line.cast]
             stays = bool(actors) and actors[0] is self.subject
             is_question = str(line.sentence[-1]).endswith("？")
             goes_on = bool(told) and _goes_on(line, run, stays or not actors, is_question)
+            goes_on |= has_opening and len(told) == 1 and stays and line.sentence[0] in subjects
             if goes_on:
                 told[-1] = told[-1][:-1] + "，"
             is_event = line.sentence[0] == Slot(("then",))
             follows = goes_on and (is_fresh or is_event)
             self.is_subject_clear = stays and (self.is_alone if is_question else follows)
             is_fresh = bool(actors)
-            is_dropped = self.is_subject_clear and line.sentence[0] in [Slot((v,)) for v in line.cast]
+            is_dropped = self.is_subject_clear and line.sentence[0] in subjects
             clause = self.say(line, is_next=stays and len(told) == 1)
             if is_dropped and lead and clause.startswith(lead) and _LEAD.match(clause):
                 clause = ("还" if lead == chinese.HAVE else "又") + clause
             lead = found[1] if (found := _LEAD.search(clause)) and "比" not in clause else ""
             self.subject = actors[0] if len(set(actors)) == 1 else None if actors else self.subject
-            run = run * goes_on + len(clause) // (2 if has_opening and not told else 1)
+            run = run * goes_on + len(clause)
             self.changes.add(line.of.kind.name)
             told.append(clause if clause[-1] in "。？" else f"{clause}。")
         return told
@@ -135,7 +137,7 @@ class Speaker:
         assert numeral and unit
         if quantity.kind.entry.unit in ("portion", "number", "factor") and not form:
             form = "bare"
-        if form == "short" and unit.sort in _COUNTED and not self.named:
+        if form == "short" and unit.sort in _COUNTED and (not self.named or _is_bound(unit)):
             form = "full"
         if form in ("full", "after") or (not form and not self._is_clear(unit)):
             return chinese.AMOUNT_FORMS[form](numeral, self._word(unit))
@@ -146,11 +148,11 @@ class Speaker:
         if entity.sort not in _COUNTED:
             return entity in self.in_clause and entity.word.measure != "个"
         rivals = [other for other in self.in_clause or self.named if other.sort in _COUNTED]
+        if _is_bound(entity):
+            return False
         if entity.sort == "task" and (jobs := set(entity.links["job"]) & set(self.named)):
             is_implied = entity.word.measure != "个" or entity.word.singular in jobs.pop().word.singular
             return is_implied and set(rivals) <= {entity}
-        if entity.sort != "thing" and entity.word.measure == "个" and len(entity.word.singular) < 2:
-            return False  # 打936个 is not said, but 打936个字
         return rivals[-1:] == [entity] if self.in_clause and rivals else self._only_named(entity)
 
     def _only_named(self, entity: Entity) -> bool:
@@ -208,6 +210,11 @@ class Speaker:
 
     def _actors_in_clause(self) -> int:
         return sum(entity.sort == "actor" for entity in self.in_clause)
+
+
+def _is_bound(entity: Entity) -> bool:
+    """打936个 is not said, but 打936个字."""
+    return entity.sort != "thing" and entity.word.measure == "个" and len(entity.word.singular) == 1
 
 
 def _goes_on(line: Line, run: int, keeps_subject: bool, is_question: bool) -> bool:
