@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+from math import ceil
 from random import Random
 
 from mathtale.algebra.parsing import parse
@@ -78,15 +79,18 @@ def filled(node: Node, leaves: dict[Node, Node]) -> Node:
 
 def drawn(kind: Kind, limits: tuple[float, float] | None, rng: Random) -> Num:
     entry = kind.entry
-    if entry.unit == "portion" and rng.random() < 0.5:
-        return Num(rng.choice(_FRACTIONS), "fraction")
     if entry.unit == "portion":
-        return Num(Fraction(rng.choice(_PERCENTS), 100), "percent")
+        notation = rng.choice(("fraction", "percent"))
+        parts = _FRACTIONS if notation == "fraction" else [Fraction(size, 100) for size in _PERCENTS]
+        low, high = limits or (0, 1)
+        return Num(rng.choice([part for part in parts if low <= part <= high] or parts), notation)
     if entry.among:
         return number(Fraction(str(rng.choice(entry.among))))
     size = rng.randint(*rng.choice([(2, 12), (2, 12), (12, 60), (12, 60), (60, 600)]))
     size *= rng.choice((1, 1, 1, 12, 60)) if size <= 12 else 1
     for low, high in filter(None, (limits, not isinstance(entry.range, str) and entry.range)):
+        if int(low) + 1 > high:
+            return number(Fraction(rng.randint(ceil(100 * low), int(100 * high)), 100))
         size = size if low <= size <= high else rng.randint(int(low) + 1, int(min(high, low + 30)))
     return number(-size if entry.negative or (entry.signed and rng.random() < 0.5) else size)
 

@@ -47,7 +47,7 @@ class ChineseRetrieval(Retrieval):
         for _ in range(_TRIES):
             file = rng.choice(self.memory.scenarios)
             candidate = Candidate(self.grammar, file, rng.choice(file.scenario.scene), penalty)
-            if self._is_miscast(candidate.scene):
+            if self._is_miscast(candidate.scene) or (self.names and candidate.scene.actor):
                 continue
             rooted = (need for need in needs if need[0] in SOURCES)
             if all(any(e.follow(need[1:]) for e in candidate.stage.sources[need[0]]) for need in rooted):
