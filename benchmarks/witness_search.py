@@ -20,6 +20,7 @@ from mathtale.errors import MathtaleError
 from mathtale.language.words import Word
 from mathtale.memory.chinese_retrieval import ChineseRetrieval
 from mathtale.memory.entities import EVENTS, Entity
+from mathtale.memory.families import Clue
 from mathtale.memory.logic import Kind, Logic, Situation
 from mathtale.memory.retrieval import Candidate, Retrieval
 from mathtale.memory.store import Memory
@@ -193,10 +194,27 @@ def for_wording(
     return None
 
 
-def for_equation(memory: Memory, equation: str, owner, wording: Wording, rng: Random) -> Draft | None:
-    logic = _only(memory.logic, [owner], None, "", None) if isinstance(owner, Situation) else memory.logic
-    composer, told = composer_for(parse(equation), replace(memory, logic=logic)), Counter[str]()
-    drafts = (composer.draft(rng, told) for _ in range(150))
+def for_equation(
+    memory: Memory, equation: str, owner, use: str, wording: Wording, rng: Random
+) -> Draft | None:
+    """The entry must tell the equation, with this wording for this use, and any others to help it."""
+    logic, system = memory.logic, parse(equation)
+    families = [
+        f for f in logic.families if f is owner or set(f.entry.clues) & set(getattr(owner.entry, "of", ()))
+    ]
+    situations = [] if isinstance(owner, Clue) else logic.situations
+    if isinstance(owner, Situation):
+        situations = [s for s in situations if s is owner or not (s.entry.top or s.pattern == owner.pattern)]
+    logic = _only(logic, situations, owner, use, wording)
+    logic.families, logic.clues = (
+        [narrowed(e, owner, use, wording) for e in es] for es in (families, memory.logic.clues)
+    )
+    ask = [system.unknowns[-1 if use == "ask y" else 0]] if use.startswith("ask ") else None
+    composer, told = composer_for(system, replace(memory, logic=logic), ask), Counter[str]()
+    composer.plans = [
+        p for p in composer.plans if owner.name in [e.name for e in p.entries]
+    ] or composer.plans
+    drafts = (composer.draft(rng, told) for _ in range(30))
     return next((draft for draft in drafts if draft and wording.key in draft.wordings), None)
 
 

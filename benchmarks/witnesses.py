@@ -28,17 +28,8 @@ from mathtale.memory.store import Memory, built_in
 
 FOLDER = Path(__file__).parent.parent / "tests" / "witnesses"
 TEXTS_A_READER = 200
-# Random numbers seldom suit these.
-_HARD_TO_DRAW = {
-    "along-a-wall": "x*(30 - x)/2 = 108",
-    "average-rate": "(12*3 + 76)/(3 + 4)",
-    "days-of-packing": "240/(8*6)",
-    "diameter": "47.1/3.14",
-    "features": "x + y + z = 21; 2*x + 3*y + 4*z = 55; x = y + 7",
-    "looking-back": "(-3)*(-4)",
-    "more-workers": "360/4/6*9*7",
-    "same": "x = y; x + y + z = 43; z = y + 7",
-}
+# For the entries that random numbers seldom suit: a name, then an equation for it.
+_EQUATIONS = Path(__file__).with_name("witness_equations.tsv")
 _PUZZLES = (
     "(17-5)/4*7; 3*x+4=19; x^2=49; x^2-9*x+14=0; 17/5 = ? R ?; sqrt(x+5)=4; -(x-9)=4; (x+3)^3=125; x%*40=6; "
     "48/(x-3)=6; 5*x=35; (x+4)*7=63; sqrt(x)=6; 3*x-4=2*(x+5); 3*x=7; x+y=17, x-y=5; x*y=24, x+y=11; "
@@ -69,9 +60,11 @@ def filed(lang: str) -> list[dict]:
 
 def _drafts(memory: Memory, wanted: set[str], rng: Random) -> Iterator[Draft | None]:
     """`wanted` shrinks as they are taken."""
+    given = [line.split("\t") for line in _EQUATIONS.read_text(encoding="utf-8").splitlines()]
     for owner, use, wording in situation_wordings(memory):
-        if wording.key in wanted and owner.name in _HARD_TO_DRAW:
-            yield search.for_equation(memory, _HARD_TO_DRAW[owner.name], owner, wording, rng)
+        for name, equation in given:
+            if name == owner.name and wording.key in wanted:
+                yield search.for_equation(memory, equation, owner, use, wording, rng)
         if wording.key in wanted:
             yield (witness_algebra if isinstance(owner, Clue) else search).for_wording(
                 memory, owner, use, wording, rng
