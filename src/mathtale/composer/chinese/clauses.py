@@ -1,7 +1,7 @@
 """Wordings to Chinese clauses. What is clear goes unsaid: a subject that stays, and a noun that stays."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mathtale.composer.chinese.idioms import idiomatic
 from mathtale.composer.narration import Line, Name
@@ -159,31 +159,28 @@ class Speaker:
         return {other for other in self.named if other.sort in _COUNTED} == {entity}
 
     def _word(self, entity: Entity) -> Word:
-        """Once it has been said, "熊猫玩偶" is "玩偶", and "山下的一个驿站里" is "这个驿站里"."""
-        word, is_again = entity.word, entity in self.named
+        others = [e.word.singular for e in self.entities if entity.key not in (e.key, e.family)]
+        others = [other for other in others if other not in (entity.word.singular, entity.family)]
+        shorter = (s for s in self._shorter(entity) if s and not any(s in other for other in others))
+        word = entity.word._replace(singular=next(shorter, entity.word.singular))
         self.named.append(entity)
         self.in_clause.append(entity)
-        shorter = [re.sub("^一", "这", word.singular.rpartition("的")[2])] * (is_again and not entity.family)
-        if is_again and entity.sort in ("thing", "purchase", "shape", "job") and not entity.family:
-            themed = (
-                f"^“?{re.escape(topic)}”?(?:主题|图案|造型|活动)?的?"
-                for topic in self.topics
-                if len(topic) > 1
-            )
-            shorter += [re.sub(lead, "", word.singular) for lead in themed]
-        if is_again and entity.sort == "phrase":
-            shorter += _PLACE.findall(word.singular)
-        others = [e.word.singular for e in self.entities if e.key != entity.key and e.family != entity.key]
-        for rest in shorter:
-            is_long_enough = len(rest) >= 2 or "的" in word.singular
-            if (
-                rest
-                and rest != word.singular
-                and is_long_enough
-                and not any(rest in other for other in others if other != word.singular)
-            ):
-                return word._replace(singular=rest)
         return word
+
+    def _shorter(self, entity: Entity) -> Iterator[str]:
+        """Once it has been said, "熊猫玩偶" is "玩偶", and "山下的一个驿站里" is "这个驿站里"."""
+        noun, is_again = entity.word.singular, entity in self.named
+        if is_again and "的" in noun and not entity.family:
+            yield re.sub("^一", "这", noun.rpartition("的")[2])
+        if is_again and entity.sort == "phrase":
+            yield from _PLACE.findall(noun)
+        if entity.sort in ("thing", "purchase", "shape", "job"):
+            whole = entity.family or noun
+            kin = [e.word.singular for e in self.named if whole in (e.key, e.family)]
+            for topic in (t for t in self.topics if len(t) > 1 and any(t in said for said in kin)):
+                head = re.sub(f"^“?{re.escape(topic)}”?(?:主题|图案|造型|活动)?的?", "", whole)
+                if 2 <= len(head) < len(whole):
+                    yield noun.replace(whole, head)
 
     def _place(self, entity: Entity) -> int:
         return self.places.setdefault(entity, sum(other.sort == entity.sort for other in self.places))

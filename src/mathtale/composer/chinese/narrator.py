@@ -80,7 +80,10 @@ class ChineseNarrator(Narrator):
         """Textbooks are terse, so a setting or an opening stands only if it brings in a topic."""
         stage, text = self.stage, " ".join([*clauses, *self.story.subjects, *self.stage.types])
         actor = next((entity for entity in self.speaker.places if entity.sort == "actor"), None)
-        frames = [*stage.settings, *(stage.openings if actor else ())]
+        frames = [
+            *stage.settings,
+            *(stage.openings if actor and not re.match("把[^，。]*分给", text) else ()),
+        ]
         frame = max(frames, key=lambda frame: self.gain(frame + text) + self.rng.random() / 10, default="")
         if self.gain(frame + text) <= self.gain(text) or ("前年" in text and frame in stage.settings):
             return clauses
