@@ -6,10 +6,9 @@ RUNS is the folder of benchmarks/writers.py.
 """
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
-from statistics import fmean, quantiles
+from statistics import fmean
 
 import torch
 from msgspec.structs import replace
@@ -23,38 +22,35 @@ from mathtale.evaluation.outputs import Output
 from mathtale.neural.folder import load
 from mathtale.neural.model import Decoding, write_all
 
-FULL, RESAMPLES, EQUATIONS = "topic-vae", 1000, 60
-Score = Callable[[list[int]], float]  # of the test problems at these places
+FULL, RESAMPLES, EQUATIONS = "topic-vae", 500, 60
+Item = tuple[float, Output, float]  # a text's BLEU-2, the text, and its number recall
 
 
-def _scores(path: Path, test: list) -> dict[str, Score]:
+def _items(path: Path, test: list) -> list[Item]:
     rows = read_lines(path)
     outputs = [Output.of_tokens(tuple(row["text"].split())) for row in rows]
     pairs = ({i: [row[key]] for i, row in enumerate(rows)} for key in ("reference", "text"))
     bleus = Bleu(2).compute_score(*pairs, verbose=0)[1][1]
-    recalls = list(map(number_recall, outputs, test))
-    return {
-        "BLEU-2": lambda places: fmean(bleus[i] for i in places),
-        "D2": lambda places: distinct([outputs[i] for i in set(places)], 2),
-        "recall": lambda places: fmean(recalls[i] for i in places),
-    }
+    return list(zip(bleus, outputs, map(number_recall, outputs, test), strict=True))
+
+
+def _gaps(pairs: list[tuple[Item, Item]]) -> list[float]:
+    scores = []
+    for side in zip(*pairs, strict=True):
+        bleus, outputs, recalls = zip(*side, strict=True)
+        scores.append((fmean(bleus), distinct(outputs, 2), fmean(recalls)))
+    return [one - other for one, other in zip(*scores, strict=True)]
 
 
 def differences(runs: Path, test: list) -> None:
-    """A paired bootstrap over the test problems. It leaves out the noise of the training seed."""
-    rng, places = Random(1), list(range(len(test)))
-    samples = [rng.choices(places, k=len(places)) for _ in range(RESAMPLES)]
-    full = _scores(runs / f"{FULL}.jsonl", test)
-    own = {name: list(map(score, samples)) for name, score in full.items()}
+    """A paired permutation test over the test problems. It leaves out the noise of the training seed."""
+    rng, full = Random(1), _items(runs / f"{FULL}.jsonl", test)
     for run in (run for run in VAE_TABLE if run.name != FULL):
+        pairs = list(zip(full, _items(runs / f"{run.name}.jsonl", test), strict=True))
+        by_chance = [_gaps([pair[:: rng.choice((1, -1))] for pair in pairs]) for _ in range(RESAMPLES)]
         cells = []
-        for name, score in _scores(runs / f"{run.name}.jsonl", test).items():
-            cuts = quantiles(
-                (mine - score(sample) for mine, sample in zip(own[name], samples, strict=True)), n=40
-            )
-            cells.append(
-                f"{name} {full[name](places) - score(places):+.3f} [{cuts[0]:+.3f}, {cuts[-1]:+.3f}]"
-            )
+        for i, (name, gap) in enumerate(zip(("BLEU-2", "D2", "recall"), _gaps(pairs), strict=True)):
+            cells.append(f"{name} {gap:+.3f} (p = {fmean(abs(g[i]) >= abs(gap) for g in by_chance):.3f})")
         print(f"{FULL} less {run.name}:", "; ".join(cells))
 
 

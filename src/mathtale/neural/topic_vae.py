@@ -4,6 +4,7 @@ Each part has a switch in the settings: `template`, `latent`, `topic_memory` and
 """
 
 from collections.abc import Sequence
+from math import inf
 from statistics import fmean
 
 import torch
@@ -14,7 +15,7 @@ from torch.nn import functional
 from mathtale.banks.example import Example
 from mathtale.banks.postfix import sort_of
 from mathtale.neural.commonsense import Commonsense
-from mathtale.neural.layers import Dropout, Embedding, State, SummedGru, attend
+from mathtale.neural.layers import Dropout, Embedding, State, SummedGru, attend, extend
 from mathtale.neural.model import PRETRAINING, WRITING, Decoding, Text
 from mathtale.neural.network import Batch, Network
 from mathtale.neural.seq2seq import ConvEncoder, run_gru
@@ -150,7 +151,12 @@ class TopicVae(Network):
         context = attention @ source["states"]
         copies = [(ids, attention * ((ids >= SLOTS.start) & (ids < SLOTS.stop))[:, None])]
         if (keywords := source.get("keywords")) is not None:
-            attention = attend(states, source["keyword keys"], keywords != PAD)
+            # A keyword that has been written steps back, or the text would go round and round on it.
+            written = extend(past, "tokens", tokens)[..., None] == keywords[:, None]  # (batch, step, keyword)
+            is_fresh = written.cumsum(1)[:, -tokens.shape[1] :] == 0
+            is_open = (is_fresh & (keywords != PAD)[:, None]) | (keywords == START)[:, None]
+            scores = (states @ source["keyword keys"].mT).float()
+            attention = scores.masked_fill(~is_open, -inf).softmax(-1)
             context = context + attention @ source["keyword states"]
             copies.append((keywords, attention * (keywords != START)[:, None]))
         states, recall = self.memory(states, context, source, past) if self.memory else (states, None)

@@ -170,7 +170,7 @@ class Speaker:
     def _shorter(self, entity: Entity) -> Iterator[str]:
         """Once it has been said, "熊猫玩偶" is "玩偶", and "山下的一个驿站里" is "这个驿站里"."""
         noun, is_again = entity.word.singular, entity in self.named
-        if is_again and "的" in noun and not entity.family:
+        if is_again and "的" in noun and not entity.family and not re.search("[《“][^》”]*的", noun):
             yield re.sub("^一", "这", noun.rpartition("的")[2])
         if is_again and entity.sort == "phrase":
             yield from _PLACE.findall(noun)
