@@ -168,6 +168,11 @@ def test_a_phrase_is_never_counted(phrase):
     assert not re.search(rf"(\d[^，。]{{1,2}}|一些){phrase}", "".join(texts("24+36", phrase)))
 
 
+def test_after_some_are_taken_the_rest_are_not_called_these():
+    found = [text for text in texts("24*(13-1)/18", "苹果", 20) if "拿走" in text]
+    assert found and not any("这些" in text.partition("拿走")[2] for text in found)
+
+
 def test_the_fast_train_is_the_faster():
     for text in texts("(60+90)*3", ["快车", "慢车"]):
         assert not re.search(r"快车每\D*60|慢车每\D*90", text)

@@ -16,6 +16,7 @@ _RUN, _RUN_TO_ANOTHER, _RUN_TO_A_QUESTION = 24, 14, 30  # characters, after whic
 _STARTS_AFRESH = ("如果", "已知", "照这样", "若", "要是", "假如", "π")
 _LONG_NAME = re.compile("^([甲乙丙]).+?(基地|公司|小组|[店厂队])$")
 _PLACE = re.compile("^.{4,}?(现场|队伍里|教室里|[场馆楼园厅站车船][里上中])$")
+_CHANGES = {"loss": "拿走|取出", "gain": "[再又各]放"}  # verbs that wordings have of their own
 _LEAD = re.compile(r"(有|\D{1,2}了)\d")
 
 
@@ -61,7 +62,10 @@ class Speaker:
             lead = found[1] if (found := _LEAD.search(clause)) and "比" not in clause else ""
             self.subject = actors[0] if len(set(actors)) == 1 else None if actors else self.subject
             run = run * goes_on + len(clause)
-            self.changes.add(line.of.kind.name)
+            self.changes |= {
+                line.of.kind.name,
+                *(sort for sort, cue in _CHANGES.items() if re.search(cue, clause)),
+            }
             told.append(clause if clause[-1] in "。？" else f"{clause}。")
         return told
 
@@ -107,7 +111,7 @@ class Speaker:
             return "余下"
         if of.trend == 0 and self.is_alone and self._only_named(entity):
             return "其中"
-        return ("这时全部" if of.trend else "自己") + self._word(entity).singular
+        return ("这时全部" if of.trend else "自己全部") + self._word(entity).singular
 
     def _these(self, entity: Entity) -> str:
         if not self.is_alone:
@@ -128,6 +132,8 @@ class Speaker:
             return "路程"
         if form == "number" and entity.sort == "task":
             return say(word).replace("质量", "数量")  # 生产的质量 would be its quality
+        if form == "how_many_units" and _is_bound(entity):
+            return chinese.WORD_FORMS["how_many"](word)
         if form in chinese.ELIDING_FORMS and self._is_clear(entity):
             return say(chinese.nameless(word))
         return say(self._word(entity) if form in (*chinese.NAMING_FORMS, *chinese.ELIDING_FORMS) else word)

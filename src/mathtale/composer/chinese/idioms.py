@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from mathtale.memory.entities import Entity
 
 _DOUBLED = {"了了": "了", "的的": "的", "总数量": "总数", " ": ""}
-_A_PART = r"(?:其中|余下|剩下|总数|原来|(?:这时全部|自己)[^\W\d]+)的(?:[\d./%]+|一半)"
+_A_PART = r"(?:其中|余下|剩下|总数|原来|(?:这时|自己)全部[^\W\d]+)的(?:[\d./%]+|一半)"
 
 
 def idiomatic(clause: str, cast: Iterable[Entity]) -> str:

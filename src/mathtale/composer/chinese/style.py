@@ -12,6 +12,7 @@ _STACKED = re.compile("的[^，。？是比占与和]{0,7}的")
 _MISFIT = re.compile(
     "有得|[大小][页摞捆束卷串排组]|[车桶缸捆卷].{0,2}摆成|票.{0,5}成本"
 )  # container and wording
+_SAID_TWICE = re.compile(r"(\w{2})，\w{1,2}一\w\1")  # 摘葡萄，摘一批葡萄
 _FRACTION = re.compile(r"(\d+)/(\d+)")
 _FINE_PERCENT = re.compile(r"[是比多少的][^，。率]*\d\.\d+%")
 _CHARACTERS_FREE, _CHARACTERS_A_NUMBER = 20, 13
@@ -24,6 +25,7 @@ def wordiness(story: Story, text: str) -> float:
     cost += len(_STACKED.findall(text))
     cost += 3 * sum(gcd(int(a), int(b)) > 1 or int(b) > 20 for a, b in _FRACTION.findall(text))
     cost += 2 * bool("率" not in text and _FINE_PERCENT.search(text))
+    cost += 3 * bool(_SAID_TWICE.search(text))
     cost += 5 * bool(_MISFIT.search(text))
     cost += 4 * ("前年" in text and any(entity.sort == "crowd" for entity in story.entities))  # crowds pass
     cost += 2.5 * any(_is_unannounced(entity, text) for entity in story.entities)
