@@ -3,7 +3,7 @@
 python benchmarks/ratings.py draw RUNS FOLDER
 python benchmarks/ratings.py score FOLDER
 
-RUNS is the folder of benchmarks/writers.py. A reader gets FOLDER/texts-K.jsonl, in which the writers are
+RUNS is the folder of benchmarks/writers.py. A reader gets FOLDER/texts-K.jsonl, in which its writers are
 mixed and unnamed. For each text, ratings-K.jsonl takes {"id": 7, "equation": 3, "topic": 2, "fluency": 3}.
 """
 
@@ -32,7 +32,7 @@ def draw_from(
     args: argparse.Namespace, bank: str, writers: Sequence[str], lang: str, shown: Sequence[str]
 ) -> None:
     rows = []
-    for writer in writers:
+    for writer in (w for w in writers if (args.runs / bank / f"{w}.jsonl").exists()):
         for row in Random(1).sample(read_lines(args.runs / bank / f"{writer}.jsonl"), COUNT):
             numbers = {f"N{i}": number for i, number in enumerate(row["numbers"])}
             rows.append(row | {"writer": writer, "text": detokenize(row["text"].split(), numbers, lang)})
@@ -43,13 +43,14 @@ def draw_from(
 
 def score(args: argparse.Namespace) -> None:
     ratings = {row["id"]: row for row in read_lines(*args.folder.glob("ratings-*.jsonl"))}
-    key, means = read_lines(args.folder / "key.jsonl"), {}
-    for writer in WRITERS:
+    key, path = read_lines(args.folder / "key.jsonl"), RESULTS / "math23k" / "ratings.json"
+    means = json.loads(path.read_bytes()) if path.exists() else {}
+    for writer in {row["writer"] for row in key}:
         own = [ratings[row["id"]] for row in key if row["writer"] == writer]
         means[writer] = {scale: round(fmean(rating[scale] for rating in own), 2) for scale in SCALES}
         means[writer]["equation_is_3"] = round(fmean(rating["equation"] == 3 for rating in own), 2)
         print(writer, means[writer])
-    (RESULTS / "ratings.json").write_text(json.dumps(means, indent=1) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(means, indent=1, sort_keys=True) + "\n", encoding="utf-8")
 
 
 def main(description: str | None, draw: Callable, score: Callable) -> None:

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.printing import show_system
@@ -238,7 +239,7 @@ def _words(words: Words, what: str) -> list[str]:
         raise MathtaleError(
             f"{what} is too long: the limit is {MAX_TOPICS} of {MAX_TOPIC_LENGTH} characters.", "limit"
         )
-    parts = (part for text in texts for part in re.split(r"[,;|，；、\r\n]", text))
+    parts = (part for text in texts for part in re.split(r"[,;|，；、\r\n]", normalize("NFC", text)))
     visible = ("".join(c for c in " ".join(part.split()) if c.isprintable()).strip() for part in parts)
     return [part for part in visible if part]
 

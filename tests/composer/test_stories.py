@@ -65,6 +65,11 @@ def test_a_topic_that_cannot_be_used_is_reported(topic):
     assert topic not in problem.text
 
 
+def test_an_accent_may_be_a_character_of_its_own():
+    one, other = (mathtale.generate("3*8+5", topic=word, seed=1) for word in ("caf\u00e9", "cafe\u0301"))
+    assert one == other
+
+
 def test_an_unknown_word_becomes_a_theme():
     for problem in mathtale.generate("3*8+5", topic="Zorblax", n=5, seed=1):
         assert re.search(r"Zorblax(?!es)", problem.text)

@@ -186,7 +186,8 @@ DUMP = "/a/[/r/AtLocation/,{0}/,{1}/]\t/r/AtLocation\t{0}\t{1}\t{{}}\n"
         ("g.txt", "AtLocation\tcow\tbarn\nUsedFor\tbarn\tkill cow\nRelatedTo\tbeer\thay\n"),
         ("g.tsv", "\ufeff\r\nAtLocation\tCow\tthe Barn\t1.0\r\n\r\n"),
         ("g.csv", ',url,start,rel,end\n0,"a,b",cow,AtLocation,barn\n'),
-        ("g.csv", "Relation;Head;Tail\nAtLocation;cow;barn\n;;\n"),
+        ("g.csv", "My graph;;\nTail;Relation;Head\nbarn;AtLocation;cow\n;;\n"),
+        ("g.tsv", '"AtLocation"\t"cow"\t"barn"\n'),
         ("g.csv.gz", DUMP.format("/c/en/cow/n", "/c/en/barn") + DUMP.format("/c/fr/hay", "/c/en/farm")),
     ],
 )

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -19,6 +20,7 @@ from mathtale.tables import bad_file
 Link = tuple[str, str]
 
 _LONGEST_NODE = 3  # words; a longer phrase is a sentence, and its words have little to do with each other
+_TITLE_ROWS = 20
 _SUFFIXES = (".csv", ".tsv", ".txt", ".gz")
 _RELATION = re.compile(r"(?:/r/)?[A-Za-z][\w/]*")
 _NODE = re.compile(r"/c/([\w-]+)/([^/]+).*")
@@ -74,17 +76,12 @@ def _conceptnet(path: Path, lang: str) -> Iterator[Link]:
 
 
 def _assertions(file: Path, lines: Iterable[str], lang: str) -> Iterator[Link]:
-    columns = None  # of the start and the end, if a header names them
-    for number, line in enumerate(lines, 1):
-        if not line.strip(" \t\r\n,;"):
-            continue
-        separator = "\t" if "\t" in line else ";" if line.count(";") > line.count(",") else ","
-        cells = line.split("\t") if separator == "\t" else next(csv.reader([line], delimiter=separator))
-        cells = [cell.strip() for cell in cells]
-        headings = [cell.lower().replace("head", "start").replace("tail", "end") for cell in cells]
-        if not columns and {"start", "end"} <= set(headings) and {"rel", "relation"} & set(headings):
-            columns = headings.index("start"), headings.index("end")
-            continue
+    rows = ((number, _cells(line)) for number, line in enumerate(lines, 1) if line.strip(" \t\r\n,;"))
+    top = list(islice(rows, _TITLE_ROWS))
+    start, columns = next(
+        ((i + 1, c) for i, (_, cells) in enumerate(top) if (c := _columns(cells))), (0, None)
+    )
+    for number, cells in chain(top[start:], rows):
         is_dump = cells[0].startswith("/a/")
         places = columns or ((2, 3) if is_dump else (1, 2))
         nodes = [cells[place] for place in places if place < len(cells) and cells[place]]
@@ -93,9 +90,23 @@ def _assertions(file: Path, lines: Iterable[str], lang: str) -> Iterator[Link]:
                 file, f"line {number} is not a relation, a head and a tail, nor a line of ConceptNet's dump."
             )
         named = [found[2] if (found := _NODE.fullmatch(node)) and found[1] == lang else "" for node in nodes]
-        start, end = named if nodes[0].startswith("/c/") else nodes
-        if start and end:
-            yield start, end
+        one, other = named if nodes[0].startswith("/c/") else nodes
+        if one and other:
+            yield one, other
+
+
+def _cells(line: str) -> list[str]:
+    if "\t" in line:
+        return [cell.strip().strip('"') for cell in line.split("\t")]
+    (cells,) = csv.reader([line], delimiter=max(",;", key=line.count))
+    return [cell.strip() for cell in cells]
+
+
+def _columns(cells: list[str]) -> tuple[int, int] | None:
+    """Those of the head and the tail, if the cells are a header."""
+    headings = [cell.lower().replace("head", "start").replace("tail", "end") for cell in cells]
+    is_header = {"start", "end"} <= set(headings) and {"rel", "relation"} & set(headings)
+    return (headings.index("start"), headings.index("end")) if is_header else None
 
 
 def _own_links(lang: str) -> Iterator[Link]:
