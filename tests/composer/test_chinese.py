@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 import sets
@@ -171,6 +172,12 @@ def test_a_phrase_is_never_counted(phrase):
 def test_after_some_are_taken_the_rest_are_not_called_these():
     found = [text for text in texts("24*(13-1)/18", "苹果", 20) if "拿走" in text]
     assert found and not any("这些" in text.partition("拿走")[2] for text in found)
+
+
+def test_the_chinese_readme_shows_real_output(run):
+    readme = (Path(__file__).parents[2] / "README.zh.md").read_text(encoding="utf-8")
+    command = re.search(r'mathtale generate "(.*?)" (.*)', readme)
+    assert run("generate", command[1], *command[2].split()).out.strip() in readme
 
 
 def test_the_fast_train_is_the_faster():
