@@ -1,5 +1,6 @@
 """Finding a problem that uses a given wording: a random plan around it, with distinct, tidy numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from copy import copy
@@ -32,6 +33,12 @@ _FRACTIONS = [
 ]
 _NEVER_SAID = ("takings", "done", "interest", "remaining", "shortfall", "bill")
 _PERCENTS = (3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 60, 70, 75)
+
+
+def shows(text: str, key: str) -> bool:
+    """Whether a text has a Chinese wording's own characters. A story may use it without its question."""
+    fixed = re.findall("[\u4e00-\u9fff]", re.sub(r"\{[^}]*\}", "", key.partition(": ")[2]))
+    return set(fixed) - set("了量分成") <= set(text)
 
 
 def narrowed(entry, owner, use: str, wording: Wording | None):
@@ -189,7 +196,7 @@ def for_wording(
                 system, replace(memory, logic=_only(logic, plan.situations, owner, use, wording))
             )
             draft = composer.draft(rng, Counter())
-            if draft and wording.key in draft.wordings:
+            if draft and wording.key in draft.wordings and shows(draft.text, wording.key):
                 return draft
     return None
 
@@ -215,7 +222,14 @@ def for_equation(
         p for p in composer.plans if owner.name in [e.name for e in p.entries]
     ] or composer.plans
     drafts = (composer.draft(rng, told) for _ in range(30))
-    return next((draft for draft in drafts if draft and wording.key in draft.wordings), None)
+    return next(
+        (
+            draft
+            for draft in drafts
+            if draft and wording.key in draft.wordings and shows(draft.text, wording.key)
+        ),
+        None,
+    )
 
 
 def casts(memory: Memory) -> Iterator[tuple[Candidate, str, Entity]]:

@@ -82,7 +82,9 @@ def draw(folder: Path, lang: str) -> None:
     wanted = all_keys(lang) - {key for row in filed(lang) for key in row["wordings"]}
     rng, rows = Random(folder.name), []
     for draft in _drafts(built_in(lang), wanted, rng):
-        if draft and (keys := sorted(wanted.intersection(draft.wordings))):
+        if draft and (
+            keys := sorted(k for k in wanted.intersection(draft.wordings) if search.shows(draft.text, k))
+        ):
             wanted.difference_update(keys)
             key = {answer.name: answer.exact for answer in draft.answers}
             rows.append(

@@ -5,6 +5,7 @@ import re
 import pytest
 import witnesses
 from reading import agrees
+from witness_search import shows
 
 LANGUAGES = pytest.mark.parametrize("lang", ["en", "zh"])
 
@@ -35,9 +36,7 @@ def test_a_witness_has_the_words_of_its_wordings():
 
 def test_a_chinese_witness_has_the_words_of_its_wordings():
     for witness in witnesses.filed("zh"):
-        for key in witness["wordings"]:
-            fixed = re.findall("[\u4e00-\u9fff]", re.sub(r"\{[^}]*\}", "", key.partition(": ")[2]))
-            assert set(fixed) - set("了量分成") <= set(witness["text"]), witness
+        assert all(shows(witness["text"], key) for key in witness["wordings"]), witness
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import sets
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from test_steps import QUICK, expressions, value
+from test_steps import QUICK, expressions, told, value
 
 import mathtale
 from mathtale.algebra.parsing import parse
@@ -138,7 +138,7 @@ def test_every_written_step_is_true_and_the_reply_gives_the_key(expression, topi
         key = value(expression)
     except ZeroDivisionError:
         assume(False)
-    (problem,) = mathtale.generate(expression, topic=topic, lang="zh", seed=1)
+    problem = told(expression, topic=topic, lang="zh")
     for step in problem.steps:
         plain = re.sub("（.*）", "", step.written).translate(str.maketrans("×÷[]", "*/()"))
         left, right = map(value, plain.split("="))

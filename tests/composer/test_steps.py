@@ -41,6 +41,14 @@ expressions = st.recursive(
 ).filter(lambda text: " " in text)
 
 
+def told(expression, **options):
+    try:
+        return mathtale.generate(expression, seed=1, **options)[0]
+    except mathtale.MathtaleError as error:
+        assume(error.code != "ambiguous")  # 2 + 20%
+        raise
+
+
 def check(problem, key):
     assert Fraction(problem.solution["x"]) == key
     equations = [step.equation.replace("x", f"({key})") for step in problem.steps]
@@ -59,7 +67,7 @@ def test_working_up(expression, topic):
         key = value(expression)
     except ZeroDivisionError:
         assume(False)
-    check(mathtale.generate(expression, topic=topic, seed=1)[0], key)
+    check(told(expression, topic=topic), key)
 
 
 @QUICK

@@ -43,6 +43,8 @@ def test_bleu_and_rouge_by_sentence_and_by_corpus(monkeypatch):
         {
             "bleu4": (1 + exp(1 - 6 / 5) * (4 / 5 * 3 / 4 * 2 / 3 * 1 / 2) ** 0.25) / 2,
             "corpus_bleu4": exp(1 - 11 / 10) * (9 / 10 * 7 / 8 * 5 / 6 * 3 / 4) ** 0.25,
+            "bleu2": (1 + exp(1 - 6 / 5) * (4 / 5 * 3 / 4) ** 0.5) / 2,
+            "corpus_bleu2": exp(1 - 11 / 10) * (9 / 10 * 7 / 8) ** 0.5,
             "rouge_l": (1 + 2.44 * precision * recall / (recall + 1.44 * precision)) / 2,
             "meteor": None,
             "corpus_meteor": None,

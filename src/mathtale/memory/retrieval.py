@@ -62,7 +62,7 @@ class Candidate:
 
 class Retrieval:
     # How far ranges may be widened, and at what cost: a size at the edge of belief beats a lost topic.
-    stretches = ((2.0, 2.5), (4.0, 6.0))
+    stretches: tuple[tuple[float, float], ...] = ((2.0, 2.5), (4.0, 6.0))
     unsaid = 0.4  # how much a topic is missed in a story from its own scenario that does not say the word
 
     def __init__(self, topics: Sequence[Topic], memory: Memory) -> None:
