@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import sets
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from test_steps import QUICK, expressions, told, value
 
@@ -133,6 +133,8 @@ def test_a_remainder_has_its_dots_and_both_units():
 
 @settings(QUICK, max_examples=60)
 @given(expressions, st.sampled_from([None, "面包店", "咕噜星", "小华", "水泥"]))
+@example("((2 - (-6)) + (3 / 3))", None)
+@example("((2 - 3) / 3)", None)
 def test_every_written_step_is_true_and_the_reply_gives_the_key(expression, topic):
     try:
         key = value(expression)

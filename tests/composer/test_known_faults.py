@@ -202,3 +202,9 @@ def test_a_pupil_gets_most_of_a_quiz_right():
         for score in (82, 10)
     ]
     assert ["quiz" in found for found in structures] == [True, False]
+
+
+@pytest.mark.parametrize("equation", ["sqrt(3^2+4^2)", "2-(-6)+3/3", "x = sqrt(13^2-5^2)"])
+def test_arithmetic_is_never_told_as_algebra_with_the_same_answer(equation):
+    for problem in mathtale.generate(equation, n=3, seed=1):
+        assert not any("x" in step.equation for step in problem.steps), problem.text

@@ -5,7 +5,7 @@ import operator
 import re
 from fractions import Fraction
 
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 import mathtale
@@ -62,6 +62,7 @@ def check(problem, key):
 
 @QUICK
 @given(expressions, st.sampled_from([None, "bakery", "Zorblax", "owls", "Priya"]))
+@example("((2 - 3) / 3)", None)
 def test_working_up(expression, topic):
     try:
         key = value(expression)

@@ -6,7 +6,7 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-from mathtale.algebra.tree import Op, System, Var
+from mathtale.algebra.tree import Op, System, Var, is_constant
 from mathtale.algebra.values import Solution
 from mathtale.composer.cast import NOISE, Caster
 from mathtale.composer.chinese.narrator import ChineseNarrator
@@ -63,7 +63,7 @@ class Composer:
         is_once = len(system.equations) == sum(isinstance(node, Var) for node in system.nodes()) == 1
         if is_once and len(operators) <= _MAX_OPERATORS and set(ask) == set(solutions[0]):
             self.plans += tilings(system, self.chart)
-        if not self.plans and not system.division:
+        if not self.plans and not _is_worked_out(system):
             self.plans += family_plans(system, solutions, ask, self.chart, effort)
             self.worst = _WORST_IN_ALGEBRA
 
@@ -184,6 +184,12 @@ class Composer:
             by_theme=attempt.candidate.is_theme,
             cost=attempt.cost,
         )
+
+
+def _is_worked_out(system: System) -> bool:
+    """With the unknown alone on its side, a family would only match the value, and tell other mathematics."""
+    unknown, *others = sorted(system.sides, key=is_constant)
+    return isinstance(unknown, Var) and len(others) == 1 and is_constant(others[0])
 
 
 def _missing(covered: float, count: int) -> float:

@@ -28,15 +28,19 @@ def puzzle_steps(
 
 
 def _work_out(node: Node, steps: list[Step], phrases: Phrases) -> Node:
+    count = sum(isinstance(part, Op | Unary) for part in walk(node))
+    operations = iter(range(1, count + 1))
+
     def settle(part: Node) -> Node:
         if not isinstance(part, Op | Unary):
             return part
         value = evaluate(part)
-        if part != node and typed_fraction(part) and abs(value) < 1:
+        is_last = next(operations) == count
+        if not is_last and typed_fraction(part) and abs(value) < 1:
             return Num(value, "fraction")
         has_fraction = any(getattr(inner, "notation", "") == "fraction" for inner in walk(part))
         result = _number(value, has_fraction) if isinstance(value, Fraction) else part
-        if part == node or show(result) != show(part):
+        if is_last or show(result) != show(part):
             verb = phrases(part.op.replace(":", "/") if isinstance(part, Op) else f"unary {part.op}")
             steps.append(phrases.step(verb, part, show_value(value) if result is part else result))
         return result
