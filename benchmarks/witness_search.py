@@ -14,6 +14,7 @@ from mathtale.algebra.parsing import parse
 from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import Equation, Node, Num, Op, Pi, Slot, System, Var, number, rewrite, walk
 from mathtale.algebra.values import approximate, evaluate
+from mathtale.composer.brief import Brief
 from mathtale.composer.compose import Composer
 from mathtale.composer.draft import Draft
 from mathtale.composer.plan import instantiate
@@ -78,7 +79,7 @@ class _Eager(ChineseRetrieval):
 def composer_for(system: System, memory: Memory, ask: list[str] | None = None) -> Composer:
     solutions = solve(system)
     retrieval = _Eager([], memory) if memory.logic.grammar.CODE == "zh" else Retrieval([], memory)
-    return Composer(system, solutions, ask or list(solutions[0]), retrieval, 0.3)
+    return Composer(system, solutions, ask or list(solutions[0]), retrieval, Brief(), 0.3)
 
 
 def filled(node: Node, leaves: dict[Node, Node]) -> Node:

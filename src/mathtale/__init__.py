@@ -1,7 +1,7 @@
 """An equation and a topic in, a correct and natural math word problem out."""
 
+from mathtale.api import generate
 from mathtale.errors import MathtaleError
-from mathtale.generator import generate
 from mathtale.problem import Problem
 from mathtale.version import __version__
 

@@ -14,6 +14,9 @@ class MathtaleError(ValueError):
         super().__init__(message)
         self.code = code
 
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return type(self), (str(self), self.code)
+
 
 def quote(text: str, limit: int = 40) -> str:
     """Users' text as it may be echoed: short, on one line, with no control characters or markup."""

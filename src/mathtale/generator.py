@@ -4,12 +4,11 @@ import os
 import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.printing import show_system
@@ -24,6 +23,7 @@ from mathtale.memory.lexicon import fold
 from mathtale.memory.retrieval import Retrieval
 from mathtale.memory.store import Memory, built_in, load
 from mathtale.neural.methods import METHODS
+from mathtale.options import Options, Words, limited, words
 from mathtale.problem import Problem
 
 if TYPE_CHECKING:
@@ -35,48 +35,8 @@ MAX_TOPIC_LENGTH = 80
 MODEL = "composer"
 _LANGUAGES = {"en": r"en([ _]\w+)*|eng(lish)?|英[文语]", "zh": r"zh([ _]\w+)*|cn|chinese|(简体)?中文|汉语"}
 _RETRIEVALS = {"en": Retrieval, "zh": ChineseRetrieval}
-_TRIES = 25  # for a text that has not come before
-
-Words = str | Sequence[str] | None
-
-
-def generate(
-    equation: str,
-    *,
-    topic: Words = None,
-    n: int = 1,
-    seed: int | None = None,
-    lang: str | None = None,
-    model: str | PathLike[str] = MODEL,
-    ask: Words = None,
-    memory: str | PathLike[str] | None = None,
-    unchecked: bool = False,
-    explain: bool = False,
-    learned_topic: int | None = None,
-) -> list[Problem]:
-    """Write `n` different word problems for an equation, or as many as there are if that is fewer.
-
-    `topic` is a word, words separated by commas, or a list; Chinese ones select Chinese, unless `lang` says
-    "en" or "zh". The same `seed` gives the same problems; without
-    one, a seed is drawn and recorded in each problem. `ask` names the unknowns to ask for, and `memory` a
-    folder of your own scenarios and wordings. `model` may be a folder made by `mathtale train`; its texts may
-    be wrong, so it needs `unchecked=True`, and with `explain` each problem says what the model retrieved.
-    `learned_topic` forces one of a topic-vae's topics, by its number.
-    Bad input raises MathtaleError.
-    """
-    if not isinstance(memory, str | PathLike | None):
-        raise MathtaleError("memory must be the path of a folder.")
-    folder = None if memory is None else Path(memory)
-    settings = Settings.checked(
-        n=n,
-        seed=seed,
-        model=model,
-        memory=folder,
-        unchecked=unchecked,
-        explain=explain,
-        learned_topic=learned_topic,
-    )
-    return list(Job(equation, topic, lang, ask, settings).problems())
+TRIES = 25  # for a text that has not come before
+_PLAIN = Options()
 
 
 @dataclass(frozen=True)
@@ -87,6 +47,7 @@ class Settings:
     seed: int
     own: Mapping[str, Memory]  # by language, if there is a memory folder
     learned: "Learned | None" = None  # or else the composer writes
+    options: Options = _PLAIN
 
     @classmethod
     def checked(
@@ -99,6 +60,7 @@ class Settings:
         unchecked: bool = False,
         explain: bool = False,
         learned_topic: int | None = None,
+        options: Options = _PLAIN,
     ) -> "Settings":
         if not _is_whole(n) or not 1 <= n <= MAX_PROBLEMS:
             raise MathtaleError(f"n must be a whole number from 1 to {MAX_PROBLEMS:,}.", "limit")
@@ -110,12 +72,19 @@ class Settings:
             raise MathtaleError(
                 "--learned-topic takes the number of a topic of a trained topic-vae, with --model DIR."
             )
+        if model != MODEL and replace(options, grade=None, carrying=None) != _PLAIN:
+            raise MathtaleError(
+                "Names, units, currency and a spare fact are for the composer, not a trained model."
+            )
         learned = None if model == MODEL else _learned(model, memory, unchecked, explain, learned_topic)
         own = {lang: load(memory, lang) for lang in _LANGUAGES if memory}
-        return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), own, learned)
+        return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), own, learned, options)
 
     def memory(self, lang: str) -> Memory:
         return self.own.get(lang) or built_in(lang)
+
+    def retrieval(self, topics: Sequence[str], lang: str) -> Retrieval:
+        return _RETRIEVALS[lang].of(topics, self.memory(lang))
 
 
 def _learned(
@@ -142,24 +111,21 @@ def _learned(
 class Job:
     """One request. Making it checks the input; its problems then come one at a time."""
 
-    def __init__(self, equation: str, topic: Words, lang: str | None, ask: Words, settings: Settings) -> None:
-        if not isinstance(equation, str):
-            raise MathtaleError('The equation must be text, such as "3*8+5".')
+    def __init__(
+        self, equation: str | None, topic: Words, lang: str | None, ask: Words, settings: Settings
+    ) -> None:
         self.settings = settings
         asked_in = language(lang, settings)
         self.topics = topic_words(topic)
-        self.lang = asked_in or language_of(" ".join(self.topics))
-        self.system = parse(equation)
-        if not any(isinstance(node, Op | Unary) for node in self.system.nodes()):
-            what = "placeholder" if any(isinstance(node, Slot) for node in self.system.nodes()) else "number"
-            cause = f"{quote(equation)} is a lone {what}, with nothing to work out."
-            raise MathtaleError(f"{cause} Write an equation such as 3*8+5.", "empty")
-        self.retrieval = _RETRIEVALS[self.lang].of(self.topics, settings.memory(self.lang))
-        asked, learned = _asked(ask, self.system), settings.learned
+        self.lang = asked_in or language_of(" ".join([*self.topics, *settings.options.names]))
+        self.system = read_equation(equation)
+        asked, brief = asked_for(ask, self.system), settings.options.brief(self.lang)
+        self.retrieval = settings.retrieval(self.topics, self.lang)
+        self.roster = settings.options.roster(self.retrieval.memory.lexicon)
         self.writer = (
-            learned.writer(self.system, self.topics, asked)
-            if learned
-            else Writer(self.system, self.retrieval, asked)
+            settings.learned.writer(self.system, self.topics, asked)
+            if settings.learned
+            else Writer(self.system, self.retrieval, asked, brief)
         )
 
     @property
@@ -171,7 +137,9 @@ class Job:
         for index in range(self.settings.n):
             # Random hashes a string with SHA-512. The request is in it so that the rows of a file differ.
             rng = Random(repr((self.settings.seed, index, self.reading, self.topics)).encode())
-            drafts = (self.writer.draft(rng) for _ in range(_TRIES))
+            if self.roster:
+                self.retrieval.seat(rng.sample(self.roster, len(self.roster)))
+            drafts = (self.writer.draft(rng) for _ in range(TRIES))
             if (draft := next((draft for draft in drafts if draft.text not in texts), None)) is None:
                 return
             texts.add(draft.text)
@@ -179,31 +147,36 @@ class Job:
 
     def problems(self, id: str | int | None = None) -> Iterator[Problem]:
         for index, draft in enumerate(self.drafts()):
-            yield Problem(
-                id=id,
-                index=index,
-                seed=self.settings.seed,
-                text=draft.text,
-                equation=show_system(draft.system),
-                solution={name: show_value(value) for name, value in draft.solution.items()},
-                answers=draft.answers,
-                steps=draft.steps,
-                topic=list(self.topics),
-                topic_unused=self.unused(draft),
-                lang=self.lang,
-                model=self.settings.learned.method if self.settings.learned else MODEL,
-                style=draft.style,
-                structure=draft.structure,
-                assurance="constructed" if draft.witnessed else "unchecked",
-                reply=draft.reply,
-                retrieved=draft.retrieved,
-            )
+            yield replace(as_problem(draft, index, self.topics, self.retrieval, self.settings), id=id)
 
-    def unused(self, draft: Draft) -> list[str]:
-        text = " ".join([draft.text, *draft.subjects])
-        shares = zip(self.retrieval.all_topics, self.retrieval.coverage(text), strict=True)
-        used = {topic.source for topic, share in shares if share > 0.5}
-        return [topic for topic in self.topics if topic not in used]
+
+def as_problem(
+    draft: Draft, index: int, topics: Sequence[str], retrieval: Retrieval, settings: Settings
+) -> Problem:
+    return Problem(
+        index=index,
+        seed=settings.seed,
+        text=draft.text,
+        equation=show_system(draft.system),
+        solution={name: show_value(value) for name, value in draft.solution.items()},
+        answers=draft.answers,
+        steps=draft.steps,
+        topic=list(topics),
+        topic_unused=unused(draft, topics, retrieval),
+        lang=retrieval.grammar.CODE,
+        model=settings.learned.method if settings.learned else MODEL,
+        style=draft.style,
+        structure=draft.structure,
+        assurance="constructed" if draft.witnessed else "unchecked",
+        reply=draft.reply,
+        retrieved=draft.retrieved,
+    )
+
+
+def unused(draft: Draft, topics: Sequence[str], retrieval: Retrieval) -> list[str]:
+    shares = retrieval.coverage(" ".join([draft.text, *draft.subjects]))
+    used = {topic.source for topic, share in zip(retrieval.all_topics, shares, strict=True) if share > 0.5}
+    return [topic for topic in topics if topic not in used]
 
 
 def language(lang: str | None, settings: Settings) -> str | None:
@@ -220,33 +193,24 @@ def language(lang: str | None, settings: Settings) -> str | None:
 
 
 def topic_words(topic: Words) -> list[str]:
-    topics = list({word.casefold(): word for word in _words(topic, "topic")}.values())
-    if len(topics) > MAX_TOPICS:
-        raise MathtaleError(f"There are too many topics: the limit is {MAX_TOPICS}.", "limit")
-    for word in topics:
-        if len(word) > MAX_TOPIC_LENGTH:
-            raise MathtaleError(
-                f"{quote(word)} is too long a topic: the limit is {MAX_TOPIC_LENGTH} characters.", "limit"
-            )
-    return topics
+    limits = MAX_TOPICS, MAX_TOPIC_LENGTH
+    return limited(words(topic, "topic", *limits), "topic", *limits)
 
 
-def _words(words: Words, what: str) -> list[str]:
-    texts = [] if words is None else [words] if isinstance(words, str) else words
-    if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
-        raise MathtaleError(f"{what} must be text or a list of texts.")
-    if sum(map(len, texts)) > 100 * MAX_TOPICS * MAX_TOPIC_LENGTH:
-        raise MathtaleError(
-            f"{what} is too long: the limit is {MAX_TOPICS} of {MAX_TOPIC_LENGTH} characters.", "limit"
-        )
-    parts = (part for text in texts for part in re.split(r"[,;|，；、\r\n]", normalize("NFC", text)))
-    visible = ("".join(c for c in " ".join(part.split()) if c.isprintable()).strip() for part in parts)
-    return [part for part in visible if part]
+def read_equation(equation: object) -> System:
+    if not isinstance(equation, str):
+        raise MathtaleError('The equation must be text, such as "3*8+5".')
+    system = parse(equation)
+    if not any(isinstance(node, Op | Unary) for node in system.nodes()):
+        what = "placeholder" if any(isinstance(node, Slot) for node in system.nodes()) else "number"
+        cause = f"{quote(equation)} is a lone {what}, with nothing to work out."
+        raise MathtaleError(f"{cause} Write an equation such as 3*8+5.", "empty")
+    return system
 
 
-def _asked(ask: Words, system: System) -> list[str]:
+def asked_for(ask: Words, system: System) -> list[str]:
     unknowns = [*system.unknowns, *(["remainder"] if system.division else [])]
-    names = _words(ask, "ask")
+    names = words(ask, "ask", MAX_TOPICS, MAX_TOPIC_LENGTH)
     for name in names:
         if name not in unknowns:
             raise MathtaleError(f"Cannot ask for {quote(name)}: the unknowns are {', '.join(unknowns)}.")

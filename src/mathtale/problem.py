@@ -55,6 +55,7 @@ class Problem:
     style: str
     structure: str
     assurance: str
+    skill: str | None = None
     reply: str | None = None
     retrieved: list[Retrieved] | None = None
 
@@ -67,7 +68,7 @@ class Problem:
         """The record that `--format jsonl` prints."""
         record = {"schema": SCHEMA, "version": __version__, **asdict(self)}
         for fields in (record, *record["steps"]):
-            for name in ("reply", "retrieved", "written"):
+            for name in ("skill", "reply", "retrieved", "written"):
                 if fields.get(name, "") is None:
                     del fields[name]
         return record

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mathtale.algebra import limits
+from mathtale.cli import arguments
 from mathtale.cli.output import Records, Text, notice
 from mathtale.cli.requests import Request, read_requests
 from mathtale.errors import MathtaleError, quote
-from mathtale.generator import MAX_PROBLEMS, MODEL, Job, Settings, language, topic_words
+from mathtale.generator import MAX_PROBLEMS, Job, language, topic_words
+from mathtale.lesson.drill import Drill
 
 SUMMARY = "write word problems for an equation"
 EPILOG = f"""\
@@ -18,6 +20,7 @@ examples:
   mathtale generate "x - 7 = 12" --topic sheep --topic Aaliyah
   mathtale generate "N0*N1+N2" --topic space -n 10 --seed 1
   mathtale generate "1/(1/10+1/15)" --topic 工程
+  mathtale generate --skill 3.OA.D.8 -n 10 --names "Aaliyah, Leo"
   mathtale generate --from requests.csv --format jsonl
 
 limits:
@@ -31,34 +34,22 @@ exit status:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_request(parser)
     add = parser.add_argument
-    add("equation", nargs="?", help='in quotes: "3*8+5", "x/4 = 9", or "N0*N1" to have the numbers chosen')
-    add("--topic", action="append", metavar="WORD", help="a place, thing, interest or name; may be repeated")
     add("-n", type=int, default=1, help=f"problems for each equation, up to {MAX_PROBLEMS} (default: 1)")
-    add("--seed", type=int, help="the same seed gives the same problems (default: a new one)")
     add("--format", type=str.lower, choices=("text", "jsonl"), help="jsonl prints one record a line")
     add("--from", dest="file", type=Path, help="JSONL, CSV or XLSX with columns id, equation, topic, lang")
-    add("--ask", action="append", metavar="NAME", help="an unknown to ask for (default: all)")
-    add("--lang", help="en or zh (default: Chinese if a topic is)")
-    add("--model", default=MODEL, help=f"the writer: {MODEL} (the default), or a folder made by train")
-    add("--unchecked", action="store_true", help="accept a trained model's text, which may be wrong")
     add("--explain", action="store_true", help="show what a trained model retrieved for each problem")
     add("--learned-topic", type=int, metavar="K", help="force one of the topics that `mathtale topics` lists")
-    add("--memory", type=Path, metavar="DIR", help="a folder of your own scenarios, words and situations")
 
 
 def run(args: argparse.Namespace) -> int:
-    if (args.equation is None) == (args.file is None):
-        raise MathtaleError('Give either an equation, such as "3*8+5", or --from FILE.')
-    settings = Settings.checked(
-        n=args.n,
-        seed=args.seed,
-        model=args.model,
-        memory=args.memory,
-        unchecked=args.unchecked,
-        explain=args.explain,
-        learned_topic=args.learned_topic,
-    )
+    given = sum(source is not None for source in (args.equation, args.file, args.skill))
+    if given > 1 or (not given and args.grade is None):
+        raise MathtaleError(
+            'Give either an equation, such as "3*8+5", or --skill ID, --grade N or --from FILE.'
+        )
+    settings = arguments.settings(args, args.n)
     lang, topics = language(args.lang, settings), topic_words(args.topic)
     output = Records() if args.format == "jsonl" else Text()
     tally = _Tally()
@@ -67,7 +58,11 @@ def run(args: argparse.Namespace) -> int:
         try:
             if request.error:
                 raise request.error
-            job = Job(request.equation, request.topics or topics, request.lang or lang, args.ask, settings)
+            job = (
+                Drill(args.skill, topics, lang, args.ask, settings)
+                if args.equation is None and args.file is None
+                else Job(request.equation, request.topics or topics, request.lang or lang, args.ask, settings)
+            )
             written = 0
             for problem in job.problems(request.id):
                 if not written:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mathtale.cli import evaluate, generate, topics, train
+from mathtale.cli import evaluate, generate, serve, skills, topics, train, worksheet
 from mathtale.cli.output import notice
 from mathtale.errors import MathtaleError
 from mathtale.version import __version__
@@ -28,6 +28,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, module in {
         "generate": generate,
+        "skills": skills,
+        "worksheet": worksheet,
+        "serve": serve,
         "train": train,
         "evaluate": evaluate,
         "topics": topics,
@@ -35,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(
             name,
             help=module.SUMMARY,
-            description=f"{module.SUMMARY.capitalize()}.",
+            description=f"{module.SUMMARY[0].upper()}{module.SUMMARY[1:]}.",
             epilog=module.EPILOG,
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
@@ -48,7 +51,9 @@ def _parser() -> argparse.ArgumentParser:
 def _parsed(words: list[str]) -> argparse.Namespace:
     args, strange = _parser().parse_known_args(words)
     if strange:
-        is_split = args.command == "generate" and not any(word.startswith("-") for word in strange)
+        is_split = args.command in ("generate", "worksheet") and not any(
+            word.startswith("-") for word in strange
+        )
         hint = "Put the equation in quotes, or see" if is_split else "See"
         raise MathtaleError(
             f"unrecognized arguments: {' '.join(strange)[:200]}. {hint} mathtale {args.command} --help."

@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from mathtale.algebra.tree import Node, walk
 from mathtale.composer.belief import strain
+from mathtale.composer.brief import mark
 from mathtale.composer.plan import Chart, Option, Place, asks_result, instantiate, spoken
 from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.language.numbers import Numeral
@@ -26,6 +27,7 @@ Args = tuple[Entity, ...]
 
 NOISE = 1.2  # options whose costs differ by less than this may be tried in either order
 _CASTS_TRIED = 3
+_LIKED = 10
 _UNKNOWN = ("unknown", ())
 
 
@@ -46,6 +48,7 @@ class Caster:
         self.interest = interest
         self.rng = rng
         self.stretch = stretch
+        self.liked = chart.brief.like.marks if chart.brief.like else ()
         self.steps = 0
         self.ledger: dict[tuple[str, Args], Quantity | None] = {}  # None: claimed, but not to be referred to
         self.blanks: dict[Hashable, tuple[Fraction, float, Numeral | None] | None] = {}
@@ -70,7 +73,7 @@ class Caster:
             root = self.blank(given or node, kind, args, said=bool(revealed), last=given is None)
             if root is None:
                 continue
-            mark = self._mark()
+            point = self._point()
             root = replace(root, node=node, numeral=None)
             if not kind.entry.repeats:
                 self.ledger[kind.name, args] = None
@@ -81,7 +84,7 @@ class Caster:
                 return Story(
                     told, *ending, revealed[0] if revealed else None, percent, told.structure, subjects
                 )
-            self._undo(mark)
+            self._undo(point)
         return None
 
     def _ending(self, root: Quantity, place: Place) -> tuple[Wording | None, Cast] | None:
@@ -105,7 +108,7 @@ class Caster:
         if blank is None or (node, *key) in self.failed:
             return None
         blank.earlier = any(entity in scope.changed for entity in args)
-        mark = self._mark()
+        point = self._point()
         for option in self._ranked(self.chart.options(node, kind), lambda option: option.cost):
             if not kind.entry.repeats:
                 self.ledger[key] = None
@@ -117,7 +120,7 @@ class Caster:
                 if not kind.entry.repeats and not told.earlier:
                     self.ledger[key] = told
                 return told
-            self._undo(mark)
+            self._undo(point)
         if not scope.derived:
             self.failed.add((node, *key))
         return None
@@ -181,12 +184,12 @@ class Caster:
         shared = self._share(cast, terms[: len(situation.roles)])
         for start in [shared, cast] if shared != cast else [cast]:
             for full in islice(self.casts(start, variables, scope, believable), _CASTS_TRIED):
-                mark = self._mark()
+                point = self._point()
                 for wording in self._wordings(option, place)[:_CASTS_TRIED]:
                     told = self._roles(blank, option, wording, full, scope, place)
                     if told:
                         return told
-                    self._undo(mark)
+                    self._undo(point)
         return None
 
     def _with_owners(self, cast: Cast) -> Cast:
@@ -216,7 +219,8 @@ class Caster:
         def cost(choice: tuple[Wording, float]) -> float:
             nodes = [option.roles[role] for role in choice[0].delegated]
             backward = any(b != a and b in walk(a) for i, a in enumerate(nodes) for b in nodes[i + 1 :])
-            return choice[1] / 2 + 2 * backward + (place == "inner") * 0.5 * len(choice[0].parts)
+            length = (place == "inner") * 0.5 * len(choice[0].parts)
+            return choice[1] / 2 + 2 * backward + length - self._liking(choice[0])
 
         return [wording for wording, _ in self._ranked(option.wordings, cost)]
 
@@ -300,10 +304,10 @@ class Caster:
         if source in scope.closed:
             return
         for entity in self._choices(source, cast):
-            mark = self._mark()
+            point = self._point()
             self.used.setdefault(entity.key, entity)
             yield from self.casts({**cast, free: entity}, variables, scope, acceptable)
-            self._undo(mark)
+            self._undo(point)
             if entity.sort in ("actor", "occasion") or self.steps < 0:  # one is as good as another
                 return
 
@@ -328,21 +332,25 @@ class Caster:
                 and (entity.family == owner or entity.family not in self.used)
             )
         ]
-        return self._ranked(fresh, lambda entity: -2 * NOISE * self.interest(entity))
+        return self._ranked(fresh, lambda entity: -2 * NOISE * self.interest(entity) - self._liking(entity))
+
+    def _liking(self, item: Wording | Entity) -> float:
+        """A twin takes the words and the cast of the first story, wherever its numbers allow."""
+        return _LIKED if self.liked and mark(item.key) in self.liked else 0
 
     def _ranked(self, items: Iterable[T], cost: Callable[[T], float]) -> list[T]:
         return sorted(items, key=lambda item: cost(item) + NOISE * self.rng.random())
 
-    def shuffled(self, items: Iterable[T]) -> list[T]:
-        return self._ranked(items, lambda item: 0)
+    def shuffled(self, wordings: Iterable[Wording]) -> list[Wording]:
+        return self._ranked(wordings, lambda wording: -self._liking(wording))
 
-    def _mark(self) -> tuple[int, int]:
+    def _point(self) -> tuple[int, int]:
         return len(self.ledger), len(self.used)
 
-    def _undo(self, mark: tuple[int, int]) -> None:
-        while len(self.ledger) > mark[0]:
+    def _undo(self, point: tuple[int, int]) -> None:
+        while len(self.ledger) > point[0]:
             self.ledger.popitem()
-        while len(self.used) > mark[1]:
+        while len(self.used) > point[1]:
             self.used.popitem()
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from mathtale.algebra.tree import System
 from mathtale.algebra.values import Solution
+from mathtale.composer.brief import Likeness
 from mathtale.composer.cast import Caster
 from mathtale.composer.narration import Narrator
 from mathtale.composer.story import Story
@@ -57,3 +58,6 @@ class Draft:
     by_theme: bool = False
     cost: float = 0  # lower is more natural
     retrieved: list[Retrieved] | None = None
+    signature: tuple[str, ...] = ()  # what no page should repeat: its words first, then its plan and noun
+    likeness: Likeness | None = None
+    narrator: Narrator | None = None  # with its story

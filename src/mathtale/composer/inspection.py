@@ -21,10 +21,15 @@ def _numbers(text: str) -> Counter[str]:
 def defect(sentences: list[str], narrator: Narrator) -> str | None:
     """What is wrong with the text, if anything."""
     story, text = narrator.story, " ".join(sentences)
-    for words in (topic.word.singular for topic in narrator.retrieval.all_topics):  # they may hold any sign
+    retrieval = narrator.retrieval
+    typed = [
+        *(topic.word.singular for topic in retrieval.all_topics),
+        *(name for name, _ in retrieval.roster),
+    ]
+    for words in typed:  # they may hold any sign
         if not words.replace(" ", "").isalpha():
             text = re.sub(rf"(?<![A-Za-z\d_$.,/]){re.escape(words)}", "", text, flags=re.IGNORECASE)
-    numerals = [q.numeral for q in story.root.walk()] + [story.revealed]
+    numerals = [q.numeral for q in story.quantities] + [story.revealed]
     expected = _numbers(" ".join(digits(numeral) for numeral in numerals if numeral))
     for wording in story.wordings:  # a known value, such as 3.14
         fixed = (p for part in wording.parts if not isinstance(part, str) for p in part if isinstance(p, str))

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from mathtale.algebra.tree import Node, Op, Var, rewrite, walk
 from mathtale.algebra.values import Solution, apply, approximate, evaluate
+from mathtale.composer.brief import Brief
 from mathtale.composer.readings import Roles, is_unknown, match, numeral
 from mathtale.errors import MathtaleError
 from mathtale.language.numbers import Numeral
@@ -45,8 +46,14 @@ def spoken(node: Node, kind: Kind) -> tuple[Numeral, float] | None:
 
 class Chart:
     def __init__(
-        self, logic: Logic, solution: Solution, cued: Collection[Situation | Clue], effort: float
+        self,
+        logic: Logic,
+        solution: Solution,
+        cued: Collection[Situation | Clue],
+        effort: float,
+        brief: Brief,
     ) -> None:
+        self.brief = brief
         self.room = MAX_ENTRIES * effort
         self.logic = logic
         self.solution = solution
@@ -114,6 +121,8 @@ class Chart:
                 yield Option(said[1], said[1], tuple((wording, 0) for wording in kind.words["fact"]))
         for situation in self.logic.giving[kind.name]:
             if situation.entry.top if place == "inner" else situation.entry.inner:
+                continue
+            if not (situation.is_link and not situation.entry.top) and not self.brief.allows(situation.name):
                 continue
             for roles, cost in self._bindings(situation.pattern, node):
                 if self._holds(situation, roles) and (wordings := self._wordings(situation, roles, place)):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from math import gcd
 
+from mathtale.composer.brief import mark
 from mathtale.composer.story import Story
 from mathtale.memory.entities import Entity
 
@@ -79,7 +80,7 @@ def centrality(story: Story, likeness: Callable[[Entity], float]) -> float:
 
 def signature(story: Story) -> list[str]:
     nouns = [entity.key for entity in story.entities if entity.sort in _SUBJECTS]
-    return [" ".join(wording.key for wording in story.wordings), story.structure, *nouns[:1]]
+    return [mark(" ".join(wording.key for wording in story.wordings)), story.structure, *nouns[:1]]
 
 
 def staleness(story: Story, told: Counter[str]) -> float:

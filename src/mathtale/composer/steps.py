@@ -50,7 +50,7 @@ class Working:
         steps, expression = self._roles(quantity)
         if situation.is_link:
             return steps, expression
-        step, result = self._step(self._label(quantity), expression, quantity)
+        step, result = self._step(self.label(quantity), expression, quantity)
         return [*steps, step], result
 
     def _roles(self, quantity: Quantity) -> tuple[list[Step], Node]:
@@ -103,7 +103,7 @@ class Working:
                 step, target = self._step(self._say(label, quantity.cast), target)
                 yield step
         if moved:
-            step, target = self._step(self._label(role), target, role)
+            step, target = self._step(self.label(role), target, role)
             yield step
         yield from self._down(role, target)
 
@@ -153,12 +153,12 @@ class Working:
             return quantity.node if numeral.typed else Num(numeral.value, "fraction")
         return self._number(quantity.value, quantity, quantity.node)
 
-    def _label(self, quantity: Quantity) -> str:
+    def label(self, quantity: Quantity) -> str:
         situation = quantity.situation
         if situation and situation.words["label"]:
             return self._say(situation.words["label"][0], quantity.cast)
         if situation and situation.is_link:
-            return self._label(next(iter(quantity.roles.values())))
+            return self.label(next(iter(quantity.roles.values())))
         return self._say(quantity.kind.words["label"][0], quantity.kind_cast)
 
     def _say(self, label: Wording, cast: Cast) -> str:

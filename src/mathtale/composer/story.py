@@ -72,6 +72,12 @@ class Story:
     structure: str
     subjects: tuple[str, ...]  # the first topic word of each situation or family, such as "sales tax"
     unset: bool = False  # it takes no setting or opening, for it has nothing to do with the scene
+    spare: Quantity | None = None  # a fact that the question has no use for
+    spare_at: int = 0  # how many lines come before it
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [*self.root.walk(), *filter(None, [self.spare])]
 
     @property
     def asked(self) -> Quantity:
@@ -79,7 +85,7 @@ class Story:
 
     @property
     def numbers_told(self) -> int:
-        return sum(q.numeral is not None for q in self.root.walk()) + (self.revealed is not None)
+        return sum(q.numeral is not None for q in self.quantities) + (self.revealed is not None)
 
     @property
     def wordings(self) -> list[Wording]:
@@ -88,7 +94,7 @@ class Story:
 
     @property
     def entities(self) -> list[Entity]:
-        casts = [q.cast for q in self.root.walk()] + [self.ending_cast]
+        casts = [q.cast for q in self.quantities] + [self.ending_cast]
         return list(dict.fromkeys(entity for cast in casts for entity in cast.values()))
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from mathtale.algebra.printing import show_system
 from mathtale.algebra.tree import Slot
+from mathtale.api import generate
 from mathtale.banks.example import Example
 from mathtale.banks.postfix import system_of
 from mathtale.banks.tokens import language_of
 from mathtale.errors import MathtaleError, quote
 from mathtale.evaluation.outputs import Output, numbers_of
-from mathtale.generator import MODEL, generate
+from mathtale.generator import MODEL
 from mathtale.neural.folder import load_writer
 from mathtale.neural.model import Decoding, write_all
 from mathtale.neural.settings import Settings

@@ -14,6 +14,7 @@ CODE = "zh"
 HAVE = "有"
 FENCE = "篱笆|栅栏|围栏|围网|护栏"
 QUESTION_JOINS = ("，", "，")
+REFERS_BACK = "[其这那每它还又再剩余]"
 STORY_FORMS = ("name", "his", "the", "all", "these")
 STORY_WORDS = ("then", "at_first", "what_part")
 CONNECTIVES = ("后来", "接着", "随后", "之后")
@@ -69,6 +70,10 @@ def listed(items: list[str]) -> str:
 
 def in_a_row(clauses: list[str]) -> str:
     return "，".join(clauses)
+
+
+def length(sentence: str) -> int:
+    return len(re.sub(r"[\d./]+", "0", sentence))
 
 
 def size(noun: str) -> int | None:

@@ -13,6 +13,7 @@ CODE = "en"
 HAVE = "have"
 FENCE = "fenc"
 QUESTION_JOINS = (", ", ", and ")
+REFERS_BACK = r"(?i)\b(?:that|them|they|it|its|each|rest|these|those|this|other|same|also|too|more|another)\b"
 noun, verb, shown = words.noun, words.verb, show
 
 _DEGREES = {"degree Celsius": "°C", "degree Fahrenheit": "°F"}
@@ -178,6 +179,10 @@ def story_word(name: str, *, earlier: bool, percent: bool) -> str:
         return "what percent" if percent else "what fraction"
     now, before = {"does": ("does", "did"), "is": ("is", "was"), "at_first": ("", "at first")}[name]
     return before if earlier else now
+
+
+def length(sentence: str) -> int:
+    return len(sentence.split())
 
 
 def size(noun: str) -> int | None:

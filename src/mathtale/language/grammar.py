@@ -15,6 +15,7 @@ class Grammar(Protocol):
     HAVE: str
     FENCE: str  # a pattern for the edges that are fences
     QUESTION_JOINS: tuple[str, str]  # between questions, and before the last
+    REFERS_BACK: str  # a pattern for words that lean on the sentence before
 
     @property
     def WORD_FORMS(self) -> Mapping[str, Callable[[Word], str]]: ...
@@ -40,6 +41,9 @@ class Grammar(Protocol):
     def listed(self, items: list[str]) -> str: ...
 
     def in_a_row(self, clauses: list[str]) -> str: ...
+
+    def length(self, sentence: str) -> int:
+        """In the units that reading levels are given in."""
 
     def size(self, noun: str) -> int | None:
         """The rank of a noun that comes in sizes."""

@@ -43,3 +43,32 @@ UNITS = {
     "point": Unit("score", "points", "分"),
 }
 BY_CHINESE_NAME = {unit.chinese: name for name, unit in UNITS.items()}
+
+CURRENCIES = {"$": ("dollar", "cent"), "€": ("euro", "cent"), "£": ("pound", "penny")}
+
+# A metric unit, the US one of about its size, and how many of those it holds.
+_PAIRS = (
+    ("gram", "ounce", 0.0353),
+    ("kilogram", "pound", 2.2),
+    ("liter", "gallon", 0.264),
+    ("centimeter", "inch", 0.394),
+    ("meter", "foot", 3.28),
+    ("kilometer", "mile", 0.621),
+    ("square meter", "square foot", 10.8),
+    ("hectare", "acre", 2.47),
+    ("degree Celsius", "degree Fahrenheit", 1.8),
+)
+_TO = {
+    "us": {metric: (us, factor) for metric, us, factor in _PAIRS},
+    "metric": {us: (metric, 1 / factor) for metric, us, factor in _PAIRS} | {"yard": ("meter", 0.914)},
+}
+_UNPAIRED = {"us": {"milliliter", "cubic meter", "decimeter", "square kilometer"}, "metric": {"cup"}}
+
+
+def counterpart(unit: str, system: str) -> tuple[str, float]:
+    """The unit's stand-in among "metric" or "us" ones, and the factor for amounts."""
+    return _TO[system].get(unit, (unit, 1))
+
+
+def foreign_units(system: str) -> set[str]:
+    return {*_TO[system], *_UNPAIRED[system]}

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from random import Random
 
 from mathtale.memory.chinese_topics import is_grown_up, read_topics
-from mathtale.memory.entities import SOURCES, Entity
+from mathtale.memory.entities import Entity
 from mathtale.memory.entries import Patterned
 from mathtale.memory.lexicon import fold
 from mathtale.memory.retrieval import (
@@ -23,7 +23,7 @@ from mathtale.memory.scenario import Scene
 from mathtale.memory.store import UNFIT, Memory, ScenarioFile
 from mathtale.memory.topics import Topic
 
-_TRIES, _MISCAST = 60, 4.0
+_MISCAST = 4.0
 _AWAY = 5.5  # for a class scenario, when a written one is named for its word
 
 
@@ -39,20 +39,7 @@ class ChineseRetrieval(Retrieval):
         self, rng: Random, penalty: float, fitting: Sequence[Patterned], *, for_cues: bool
     ) -> Candidate:
         """A type is asked for in earnest, so every scene has what one of its situations needs."""
-        cast, needs = self.memory.logic.cast, []
-        if fitting:
-            entry = rng.choice(fitting)
-            paths = [*entry.needs, *((v,) for term in entry.roles.values() for v in term.variables)]
-            needs = [(*cast[path[0]], *path[1:]) for path in paths]
-        for _ in range(_TRIES):
-            file = rng.choice(self.memory.scenarios)
-            candidate = Candidate(self.grammar, file, rng.choice(file.scenario.scene), penalty)
-            if self._is_miscast(candidate.scene) or (self.names and candidate.scene.actor):
-                continue
-            rooted = (need for need in needs if need[0] in SOURCES)
-            if all(any(e.follow(need[1:]) for e in candidate.stage.sources[need[0]]) for need in rooted):
-                break
-        return candidate
+        return self._fitting(rng, penalty, fitting)
 
     def coverage(self, text: str) -> list[float]:
         text = fold(text) if self.all_topics else ""

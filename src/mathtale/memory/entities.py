@@ -56,7 +56,8 @@ _FLAGS = (
 )
 _MORE_FLAGS = ("long", "score", "hourly", "worth", "planned", "weighed", "large", "fenced", "have")
 _FORMS = ("rectangle", "triangle", "circle", "box", "cylinder")
-LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS
+_LARGE_UNITS = ("kilogram", "liter", "meter", "pound", "foot")  # of a thing, for stories that convert them
+LINKS = _PARTS + _MORE_PARTS + _FLAGS + _MORE_FLAGS + _FORMS + _LARGE_UNITS
 
 EVENTS = ("get", "gain", "lose", "arrive", "leave")  # verbs that decide whether a number is added or taken
 MAX_ACTORS = 3
@@ -230,6 +231,7 @@ class StageBuilder:
             }
         dimension = thing.unit and UNITS[thing.unit].dimension
         entity.flag(weighed=dimension == "mass", long=dimension == "length")
+        entity.flag(**{unit: thing.unit == unit for unit in _LARGE_UNITS})
         entity.flag(price=thing.price, sells=thing.sells).links["containers"] = self.containers(
             thing.containers
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path as FilePath
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from msgspec.structs import replace
 
@@ -74,6 +74,7 @@ class SituationEntry(Conditions, frozen=True, kw_only=True):
     inner: bool = False
     closed: str = ""
     complete: bool = False
+    bar: Literal["", "parts", "compare", "groups", "times", "fraction"] = ""
 
 
 class LogicFile(Entry, frozen=True):

@@ -1,7 +1,7 @@
 """Retrieval: the scenes that may hold a request's topics, each with a penalty for how loosely it does."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -10,7 +10,7 @@ from random import Random
 from mathtale.language.grammar import Grammar
 from mathtale.language.shortening import Shortener
 from mathtale.language.words import Word
-from mathtale.memory.entities import Entity, Stage, StageBuilder
+from mathtale.memory.entities import MAX_ACTORS, SOURCES, Entity, Stage, StageBuilder
 from mathtale.memory.entries import Patterned
 from mathtale.memory.families import Clue
 from mathtale.memory.lexicon import Lexicon
@@ -21,11 +21,14 @@ from mathtale.memory.topics import Topic, read_topics
 
 # Penalties, on the scale of the plans' costs.
 NAMED, EXACT, CLASS, MENTIONED, SECOND_CHOICE, THEME, UNUSED = 0.0, 0.4, 1.0, 2.4, 3.0, 5.5, 10.0
+_TRIES = 60
 _AWAY = 4.0  # for a class scenario, when a written one is named for a topic
 LAST_RESORT = 7.5  # the theme, for a word that has a class
 OWN_FOLDER = 2.5  # a bonus: users expect to see the scenarios that they wrote
 _PURPOSE = re.compile(" for .*")  # a topic that only says what something is for is pasted on
 _PARTS = ("kinds", "where", "edge", "cover", "job", "containers")
+
+Name = tuple[str, str]  # a name and its pronoun
 
 
 @dataclass(eq=False)
@@ -44,6 +47,11 @@ class Candidate:
         wider = copy(self)  # with its stage, if that is built
         wider.penalty, wider.stretch = self.penalty + penalty, stretch
         return wider
+
+    @property
+    def place(self) -> str:
+        index = next(i for i, scene in enumerate(self.file.scenario.scene) if scene is self.scene)
+        return f"{self.file.path.parent.name}/{self.file.path.stem}/{index}"
 
     @property
     def is_theme(self) -> bool:
@@ -70,6 +78,8 @@ class Retrieval:
         self.grammar = memory.logic.grammar
         self.all_topics = topics
         self.names = [(t.word.singular, t.pronoun) for t in topics if t.word_class == "name"]
+        self.roster: list[Name] = []  # a class's pupils, in the order that they get parts
+        self.scenarios = memory.scenarios  # for a story on any topic
         self.topics = [topic for topic in topics if topic.word_class not in ("name", UNFIT)]
         self.shortener = Shortener([topic.word for topic in self.topics], memory.lexicon.class_of)
         self._likeness: dict[Entity, float] = {}
@@ -78,6 +88,21 @@ class Retrieval:
     @classmethod
     def of(cls, typed: Sequence[str], memory: Memory) -> "Retrieval":
         return cls(read_topics(typed, memory), memory)
+
+    def seat(self, roster: Sequence[Name]) -> None:
+        self.roster = [pupil for pupil in roster if pupil[0] not in dict(self.names)][:MAX_ACTORS]
+
+    def prefer(self, scenarios: Collection[str]) -> None:
+        """Only these, and a user's own, for when no topic chooses one."""
+        files = self.memory.scenarios
+        self.scenarios = [f for f in files if not scenarios or f.path.stem in scenarios or not f.witnessed]
+
+    def at(self, place: str) -> Candidate | None:
+        """The scene that `Candidate.place` names."""
+        found = (candidate for candidate in self.candidates if candidate.place == place)
+        files = (file for file in self.memory.scenarios if place.startswith(f"scenarios/{file.path.stem}/"))
+        plain = (candidate for file in files for candidate in _plain_candidates(file, self.memory))
+        return next(found, None) or next((c for c in plain if c.place == place), None)
 
     def cued(self, also: Sequence[str] = ()) -> list[Situation | Clue]:
         """The situations that a topic such as "sales tax" or "area" asks for."""
@@ -99,10 +124,32 @@ class Retrieval:
         `fitting` are those of them that suit the equation.
         """
         cues = [cue.strip() for cue in sorted(self._cues)] * for_cues
+        if fitting and not self._cues:
+            return self._fitting(rng, penalty, fitting)
         files = [file for file in self.memory.scenarios if any(f'"{cue}"' in file.text for cue in cues)]
-        file = rng.choice(files or self.memory.scenarios)
+        file = rng.choice(files or self.scenarios)
         scenes = [scene for scene in file.scenario.scene if any(shape.form in cues for shape in scene.shapes)]
         return Candidate(self.grammar, file, rng.choice(scenes or file.scenario.scene), penalty)
+
+    def _fitting(self, rng: Random, penalty: float, fitting: Sequence[Patterned]) -> Candidate:
+        """A scene that has what one of the entries needs, if a few tries find one."""
+        cast, needs = self.memory.logic.cast, []
+        if fitting:
+            entry = rng.choice(fitting)
+            paths = [*entry.needs, *((v,) for term in entry.roles.values() for v in term.variables)]
+            needs = [(*cast[path[0]], *path[1:]) for path in paths]
+        for _ in range(_TRIES):
+            file = rng.choice(self.scenarios)
+            candidate = rng.choice(_plain_candidates(file, self.memory))
+            if self._is_miscast(candidate.scene) or ((self.names or self.roster) and candidate.scene.actor):
+                continue
+            rooted = (need for need in needs if need[0] in SOURCES)
+            if all(any(e.follow(need[1:]) for e in candidate.stage.sources[need[0]]) for need in rooted):
+                break
+        return candidate.with_wider_ranges(1, penalty)
+
+    def _is_miscast(self, scene: Scene) -> bool:
+        return False
 
     def coverage(self, text: str) -> list[float]:
         """For each topic, the share of its words that the text holds."""
@@ -213,6 +260,12 @@ class Retrieval:
         scenarios = (c.file.scenario for c in written if c.is_named)
         names = {stems(name) for scenario in scenarios for name in (scenario.name, *scenario.topics)}
         return stems(topic.word.singular) in names - {topic.head}
+
+
+@lru_cache(maxsize=1024)
+def _plain_candidates(file: ScenarioFile, memory: Memory) -> list[Candidate]:
+    """Kept, so that each one's stage is built once."""
+    return [Candidate(memory.logic.grammar, file, scene, 0) for scene in file.scenario.scene]
 
 
 def _share(topic: Topic, stems: str) -> float:

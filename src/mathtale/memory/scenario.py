@@ -1,6 +1,8 @@
 """The scenario memory's file format: settings with no equation in them. See docs/memories.md."""
 
 import re
+from collections.abc import Mapping
+from copy import copy
 from typing import Literal
 
 from msgspec.structs import force_setattr
@@ -173,6 +175,13 @@ class Scene(_Checked, frozen=True):
             raise ValueError("people takes three or more names, and no actor beside them")
         if any("{A}" not in opening for opening in self.openings):
             raise ValueError("an opening must hold {A}, where the actor's name goes")
+
+    def with_parts(self, parts: Mapping[str, tuple[Entry, ...]]) -> "Scene":
+        """A copy that, unlike a file's scene, may have nothing in it."""
+        scene = copy(self)
+        for field, entries in parts.items():
+            force_setattr(scene, field, entries)
+        return scene
 
 
 class Scenario(_Checked, frozen=True):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mathtale.composer.chinese.idioms import idiomatic
-from mathtale.composer.narration import Line, Name
+from mathtale.composer.narration import Line
 from mathtale.composer.story import Quantity, Story
 from mathtale.language import chinese
 from mathtale.language.words import Word
 from mathtale.memory.entities import Entity
+from mathtale.memory.retrieval import Name
 from mathtale.memory.wording import Slot
 
 _COUNTED = ("thing", "purchase", "task", "crowd")

@@ -8,12 +8,12 @@ from random import Random
 from mathtale.algebra.tree import Node, Num, Var
 from mathtale.composer.chinese.clauses import Speaker
 from mathtale.composer.chinese.style import wordiness
-from mathtale.composer.narration import Line, Name, Narrator, lines
+from mathtale.composer.narration import Line, Narrator, lines
 from mathtale.composer.story import Cast, Quantity, Story, entity_at
 from mathtale.language import chinese
 from mathtale.language.numbers import Numeral
 from mathtale.memory.entities import MAX_ACTORS, Entity, Stage
-from mathtale.memory.retrieval import Retrieval
+from mathtale.memory.retrieval import Name, Retrieval
 from mathtale.memory.wording import Sentence, Slot, Wording
 from mathtale.problem import Answer, Step
 
@@ -43,8 +43,10 @@ class ChineseNarrator(Narrator):
             return [(name, "it") for name in stage.names if name in chosen and is_named]
         lexicon, names = self.retrieval.memory.lexicon, list(self.retrieval.names)
         cast = [(name, lexicon.pronouns.get(name, "any")) for name in stage.people] or lexicon.cast
+        roster = [] if stage.people else self.retrieval.roster  # a pupil is no 师傅
+        typed.update(name for name, _ in roster)
         others = [pair for pair in self.rng.sample(cast, min(len(cast), 8)) if pair[0] not in typed]
-        return (self.rng.sample(names, len(names)) + others)[:MAX_ACTORS]
+        return (self.rng.sample(names, len(names)) + roster + others)[:MAX_ACTORS]
 
     def tell(self) -> list[str]:
         told = lines(self.story)

@@ -13,7 +13,7 @@ _LONG_TAIL = 3  # words
 class Mentions:
     def __init__(self, story: Story, shortener: Shortener) -> None:
         self.entities = story.entities
-        quantities = (q for q in story.root.walk() if q.kind.entry.unit not in ("portion", "factor"))
+        quantities = (q for q in story.quantities if q.kind.entry.unit not in ("portion", "factor"))
         self.units = {q.unit for q in quantities if q.unit}
         self.shortener = shortener
         self.said: Counter[str] = Counter()

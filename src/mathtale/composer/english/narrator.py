@@ -7,13 +7,13 @@ from random import Random
 
 from mathtale.composer.english.sentences import Speaker, finish
 from mathtale.composer.english.style import wordiness
-from mathtale.composer.narration import Line, Name, Narrator, lines
+from mathtale.composer.narration import Line, Narrator, lines
 from mathtale.composer.story import Cast, Quantity, Story, entity_at
 from mathtale.language import english
 from mathtale.language.numbers import Numeral, digits
 from mathtale.language.words import third_person
 from mathtale.memory.entities import MAX_ACTORS, Entity, Stage
-from mathtale.memory.retrieval import Retrieval
+from mathtale.memory.retrieval import Name, Retrieval
 from mathtale.memory.wording import Sentence, Wording
 from mathtale.problem import Answer
 
@@ -34,6 +34,7 @@ class EnglishNarrator(Narrator):
         pupils = self.retrieval.names
         cast = [(name, "any") for name in stage.people] or self.retrieval.memory.lexicon.cast
         names = rng.sample(pupils, min(len(pupils), MAX_ACTORS))
+        names += self.retrieval.roster[: MAX_ACTORS - len(names)]
         others = rng.sample(cast, min(12, len(cast)))
         while len(names) < MAX_ACTORS:  # names that start alike are easily confused
             others.sort(key=lambda other: sum((other[0] == n) + (other[0][0] == n[0]) for n, _ in names))

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from mathtale.composer.english.mentions import Mentions
-from mathtale.composer.narration import Name
 from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.language import english
 from mathtale.language.shortening import Shortener, short_name
 from mathtale.language.words import fix_articles, occasions, third_person
 from mathtale.memory.entities import Entity
+from mathtale.memory.retrieval import Name
 from mathtale.memory.wording import Sentence, Slot, Wording
 
 

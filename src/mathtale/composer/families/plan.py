@@ -195,7 +195,7 @@ def _roles(fact: Fact) -> dict[str, _Use]:
 
 def _quantity(use: _Use, cast: Cast, caster: Caster) -> Quantity | None:
     kind = caster.kinds[use.term.kind]
-    if kind.entry.among and not caster.chart.admits(use.node, kind):
+    if (kind.entry.among or isinstance(kind.entry.range, tuple)) and not caster.chart.admits(use.node, kind):
         return None
     return caster.blank(use.node, kind, term_args(use.term, cast), said=use.said, last=not use.said)
 

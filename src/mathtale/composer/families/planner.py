@@ -9,6 +9,7 @@ from math import inf
 
 from mathtale.algebra.tree import Node, Op, System, Var, number, rewrite, walk
 from mathtale.algebra.values import Solution, approximate, evaluate
+from mathtale.composer.brief import Brief
 from mathtale.composer.families.lifting import Lifted, liftings
 from mathtale.composer.families.matching import Matcher, Roles, reshaping
 from mathtale.composer.families.numbers import SCALES, typed_values
@@ -34,9 +35,14 @@ def family_plans(
     for lifted in liftings(system):
         planner = _Planner(Request(system, solutions, ask, lifted.meanings), lifted, chart, matcher)
         for family in chart.logic.families:
-            if len(family.unknowns) == len(lifted.equations):
-                plans += sorted(planner.plans(family), key=lambda plan: plan.cost)[:_PLANS_A_FAMILY]
+            if len(family.unknowns) == len(lifted.equations) and _is_wanted(family, chart.brief):
+                found = (plan for plan in planner.plans(family) if chart.brief.allows(family.name, plan.name))
+                plans += sorted(found, key=lambda plan: plan.cost)[:_PLANS_A_FAMILY]
     return sorted((plan for plan in plans if plan.cost < inf), key=lambda plan: plan.cost)[:_MAX_PLANS]
+
+
+def _is_wanted(family: Family, brief: Brief) -> bool:
+    return brief.allows(family.name, *family.entry.named)
 
 
 class _Planner:

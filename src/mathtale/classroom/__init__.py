@@ -1,0 +1,1 @@
+"""Worksheets and quizzes: making them, storing them, and the files that they become."""

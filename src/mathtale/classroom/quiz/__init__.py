@@ -1,0 +1,1 @@
+"""A sheet as a quiz that a learning management system marks."""

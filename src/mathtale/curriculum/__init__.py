@@ -1,0 +1,1 @@
+"""Skills: what a grade practises, as patterns of equations with the numbers that suit them."""

@@ -1,0 +1,102 @@
+"""Twins: a problem again with other numbers, as hard as the first and with another answer."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice
+from random import Random
+
+from mathtale.algebra.parsing import parse
+from mathtale.algebra.printing import show_system
+from mathtale.algebra.solving import solve
+from mathtale.algebra.tree import System
+from mathtale.algebra.values import Solution, Value, show_value
+from mathtale.composer.brief import Likeness
+from mathtale.composer.compose import Composer
+from mathtale.composer.puzzle import puzzle
+from mathtale.curriculum.difficulty import Worked, distance
+from mathtale.curriculum.sampling import samples
+from mathtale.curriculum.skills import Form
+from mathtale.curriculum.variation import variations
+from mathtale.errors import MathtaleError
+from mathtale.lesson.page import Entry, Page
+
+_DRAWS, _SEARCHES = 60, 6
+_FARTHEST = 3.9  # for each equation: below what it costs to bring in a fraction
+_SAME_ANSWER = 50
+
+
+@dataclass(frozen=True)
+class Original:
+    system: System
+    solution: dict[str, str]
+    ask: Sequence[str]
+    topics: tuple[str, ...]
+    form: Form | None
+    likeness: Likeness | None  # a puzzle has none
+    said: Collection[Fraction] | None  # the numbers that the story gives, and does not assume
+
+
+def twin(original: Original, others: Sequence[tuple[str, Collection[str]]], page: Page, rng: Random) -> Entry:
+    """`others` are the versions so far. If no new numbers are found, the old ones stay."""
+    retrieval, likeness = page.retrieval(original.topics, rng), original.likeness
+    candidates = list(islice(_candidates(original, others, page, rng), _SEARCHES))
+    if likeness is None:
+        system, solutions = next(iter(candidates), (original.system, solve(original.system)))
+        name, _ = rng.choice(retrieval.roster or retrieval.memory.lexicon.cast)
+        draft = puzzle(system, solutions, original.ask, name, retrieval.memory.phrases, rng)
+        return Entry(draft, original.topics, retrieval)
+    own = replace(page.brief(original.form), avoid=frozenset())
+    names = frozenset(likeness.structure.replace("(", ",").replace(")", ",").replace(":", ",").split(","))
+    for brief in (replace(own, like=likeness, using=own.using or names), own):
+        for system, solutions in candidates:
+            composer = Composer(system, solutions, original.ask, retrieval, brief, 0.5)
+            if found := composer.draft(rng, page.told):
+                return Entry(found, original.topics, retrieval, original.form)
+    return replace(page.for_equation(original.system, original.ask, original.topics, rng), form=original.form)
+
+
+def _candidates(
+    original: Original, others: Sequence[tuple[str, Collection[str]]], page: Page, rng: Random
+) -> Iterator[tuple[System, list[Solution]]]:
+    """The likest first."""
+    roots = solve(original.system)
+    place = next((i for i, root in enumerate(roots) if _shown(root) == original.solution), 0)
+    drawn: Iterator[tuple[System, Solution | None]]
+    if original.form:
+        drawn = (
+            (s.system, s.solutions[min(place, len(s.solutions) - 1)])
+            for s in samples(original.form, rng, page.options.carrying)
+        )
+    else:
+        drawn = variations(original.system, roots[place], original.said, rng)
+    first = _as_read(original.system), roots[place]
+    equations, answers = {equation for equation, _ in others}, {a for _, found in others for a in found}
+    scored: dict[str, tuple[float, System]] = {}
+    for system, solution in islice(drawn, _DRAWS + 4 * len(others)):
+        try:
+            if (shown := show_system(system)) not in scored and shown not in equations:
+                worked: Worked = _as_read(system), solution or solve(system)[0]
+                far = distance(first, worked)
+                if original.form or far < _FARTHEST * len(system.equations):
+                    is_taken = _shown(worked[1])[original.ask[0]] in answers
+                    scored[shown] = (
+                        min(far, _SAME_ANSWER / 2) + _SAME_ANSWER * is_taken + rng.random() / 2,
+                        system,
+                    )
+        except MathtaleError:
+            continue
+    for _, system in sorted(scored.values(), key=lambda pair: pair[0]):
+        try:
+            yield system, solve(system)
+        except MathtaleError:
+            continue
+
+
+def _as_read(system: System) -> System:
+    """A mixed number is stored as a division, so shapes are compared in that form."""
+    return parse(show_system(system))
+
+
+def _shown(solution: Mapping[str, Value]) -> dict[str, str]:
+    return {name: show_value(value) for name, value in solution.items()}
