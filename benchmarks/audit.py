@@ -1,15 +1,16 @@
 """The blind audit: draw fresh problems for readers, and then score their marks.
 
-python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra | --chinese]
+python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra | --chinese | --skills]
 python benchmarks/audit.py score FOLDER
 
 A reader gets FOLDER/texts-K.jsonl and the rubric, and after solving those, topics-K.jsonl. For each
-text, marks-K.jsonl takes {"id": 7, "answer": "29", "defects": ["S1"], "note": "..."}.
+text, marks-K.jsonl takes {"id": 7, "answer": "29", "defects": ["S1"], "note": "..."}. With --skills,
+the topics come with each problem's skill, and a mark has "on_skill": true or false.
 """
 
 import argparse
 from collections import Counter
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -17,6 +18,8 @@ import sets
 from reading import agrees, hand_out, read_lines, write_lines
 
 from mathtale.algebra.parsing import parse
+from mathtale.api import generate
+from mathtale.curriculum.skills import all_skills
 from mathtale.generator import MODEL, Job, Settings
 
 PARTS = ("1 operator", "2 operators", "3 or more operators")
@@ -32,12 +35,12 @@ def names_a_scenario(topic: str, lang: str, settings: Settings) -> bool:
 class _Sample:
     """Problems with topics that take turns at naming a scenario and naming none."""
 
-    def __init__(self, args: argparse.Namespace) -> None:
-        self.rng = Random(args.seed)
-        self.settings = Settings.checked(n=1, seed=args.seed, model=MODEL, memory=None)
+    def __init__(self, seed: int, lang: str) -> None:
+        self.rng = Random(seed)
+        self.settings = Settings.checked(n=1, seed=seed, model=MODEL, memory=None)
         self.topics: dict[str, list[str]] = {name: [] for name in TOPICS}
-        self.lang = "zh" if args.chinese else "en"
-        topics = Path(__file__).with_name("topics-zh.txt" if args.chinese else "topics.txt")
+        self.lang = lang
+        topics = Path(__file__).with_name("topics-zh.txt" if lang == "zh" else "topics.txt")
         for topic in self.shuffled(topics.read_text(encoding="utf-8").splitlines()):
             self.topics[TOPICS[not names_a_scenario(topic, self.lang, self.settings)]].append(topic)
 
@@ -96,15 +99,35 @@ def _algebra(sample: _Sample, data: Path, n: int) -> tuple[list[dict], list[dict
     return facts[: n // 3] + families[: n - n // 3], []
 
 
+def _skills(seed: int, n: int) -> list[dict]:
+    """Every skill once, and then some of them again."""
+    samples = {lang: _Sample(seed, lang) for lang in ("en", "zh")}
+    skills = samples["en"].shuffled(list(all_skills()))
+    rows = []
+    for turn, skill in enumerate(islice(cycle(skills), n)):
+        sort = TOPICS[(turn + turn // len(skills) * (1 - len(skills) % 2)) % 2]
+        topic = samples[skill.lang].topics[sort].pop()
+        (problem,) = generate(skill=skill.id, topic=topic, seed=seed, lang=skill.lang)
+        named = f"{skill.id} (grade {skill.grade}): {skill.title}"
+        rows.append(problem.to_dict() | {"topic": topic, "skill": named, "parts": [skill.lang, sort]})
+    return samples["en"].shuffled(rows)
+
+
 def draw(args: argparse.Namespace) -> None:
-    sample = _Sample(args)
+    if args.skills:
+        return _hand_out(args.folder, _skills(args.seed, 100), [], ("id", "topic", "skill"))
+    sample = _Sample(args.seed, "zh" if args.chinese else "en")
     arithmetic, algebra = (120, 30) if args.chinese else (0, 150) if args.algebra else (200, 0)
     stories, puzzles = _arithmetic(sample, args.data, arithmetic) if arithmetic else ([], [])
     stories += _algebra(sample, args.data, algebra)[0] if algebra else []
-    stories = [row | {"id": i} for i, row in enumerate(sample.shuffled(stories), 1)]
-    write_lines(args.folder / "key.jsonl", [*stories, *puzzles])
-    hand_out(args.folder, "texts", stories, ("id", "text"), TEXTS_A_READER)
-    hand_out(args.folder, "topics", stories, ("id", "topic"), TEXTS_A_READER)
+    return _hand_out(args.folder, sample.shuffled(stories), puzzles, ("id", "topic"))
+
+
+def _hand_out(folder: Path, stories: list[dict], puzzles: list[dict], later: tuple[str, ...]) -> None:
+    stories = [row | {"id": i} for i, row in enumerate(stories, 1)]
+    write_lines(folder / "key.jsonl", [*stories, *puzzles])
+    hand_out(folder, "texts", stories, ("id", "text"), TEXTS_A_READER)
+    hand_out(folder, "topics", stories, later, TEXTS_A_READER)
 
 
 def score(args: argparse.Namespace) -> None:
@@ -117,15 +140,17 @@ def score(args: argparse.Namespace) -> None:
             mark = marks[row["id"]]
             result["solved"] = agrees(mark["answer"], [a["exact"] for a in row["answers"]], row["text"])
             result["usable"] = result["solved"] and not mark["defects"]
+            result["on the skill"] = mark.get("on_skill", False)
             defects.update(mark["defects"])
-            if args.show and not result["usable"]:
+            if args.show and not (result["usable"] and mark.get("on_skill", True)):
                 print(f"{row['equation']} [{row['topic']}] {row['structure']}\n  {row['text']}")
                 print(f"  {'' if result['solved'] else 'NOT SOLVED '}{mark}")
         for part in ("all", *row["parts"]):
             tallies.setdefault(part, Counter()).update(result)
     for part, tally in sorted(tallies.items()):
         count = tally["story"]
-        shares = (f"{name} {tally[name]} ({tally[name] / count:.1%})" for name in ("solved", "usable"))
+        names = ["solved", "usable", *["on the skill"] * any("on_skill" in mark for mark in marks.values())]
+        shares = (f"{name} {tally[name]} ({tally[name] / count:.1%})" for name in names)
         print(f"{part}: {count} stories, {', '.join(shares)}; {tally['puzzle']} puzzles beside them")
     print("Defects:", dict(defects.most_common()))
 
@@ -141,6 +166,7 @@ def main() -> None:
     command.add_argument(
         "--chinese", action="store_true", help="120 from Math23K and 30 from HMWP, in Chinese"
     )
+    command.add_argument("--skills", action="store_true", help="100 over all skills; DATA is not read")
     command.set_defaults(run=draw)
     command = commands.add_parser("score")
     command.add_argument("folder", type=Path)

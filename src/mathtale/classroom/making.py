@@ -204,7 +204,11 @@ def _item(entry: Entry, page: Page) -> Item:
         solution=problem.solution,
         answers=answers,
         steps=[
-            Step(text=s.text, equation=s.equation, written=s.written or written(s.equation, has_fractions))
+            Step(
+                text=s.text,
+                equation=s.equation,
+                written=(s.written or written(s.equation, has_fractions)).replace("-", "−"),
+            )
             for s in problem.steps
         ],
         reply=problem.reply,

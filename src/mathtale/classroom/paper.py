@@ -9,7 +9,7 @@ from mathtale.classroom.words import WORDS
 Pages = Literal["all", "problems", "key"]
 Runs = list[str | Stacked]
 
-_LEAST_ROOM, _ROOM_A_STEP, _MOST_ROOM = 1.7, 0.55, 5.5  # centimeters
+_LEAST_ROOM, _ROOM_A_STEP, _MOST_ROOM = 1.3, 0.45, 5.0  # centimeters
 
 
 class Exercise(NamedTuple):

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     lang, topics = language(args.lang, settings), topic_words(args.topic)
     output = Records() if args.format == "jsonl" else Text()
     tally = _Tally()
-    for request in read_requests(args.file) if args.file else [Request(None, equation=args.equation)]:
+    for request in read_requests(args.file) if args.file else [Request(None, equation=args.equation or "")]:
         tally.requests += 1
         try:
             if request.error:

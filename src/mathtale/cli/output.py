@@ -14,6 +14,7 @@ from mathtale.problem import Problem
 _WORDS = {
     "en": {
         "reading": "I read this as: {}   (seed {})",
+        "skills": "Skills: {}   (seed {})",
         "equation": "Equation: {}",
         "step": "  {}: {}",
         "puzzle": "(A number puzzle: no story was found for this equation.)",
@@ -22,6 +23,7 @@ _WORDS = {
     },
     "zh": {
         "reading": "算式识别为：{}   （种子 {}）",
+        "skills": "题型：{}   （种子 {}）",
         "equation": "算式：{}",
         "step": "  {}：{}",
         "puzzle": "（这是一道文字题：没有找到适合这个算式的情境。）",
@@ -58,7 +60,8 @@ class Records:
 
 class Text:
     def request(self, request: Request, reading: str, seed: int, lang: str) -> None:
-        print(f"{self._id(request)}{_WORDS[lang]['reading'].format(reading, seed)}\n")
+        heading = _WORDS[lang]["reading" if request.equation else "skills"]
+        print(f"{self._id(request)}{heading.format(reading, seed)}\n")
 
     def problem(self, problem: Problem, reading: str) -> None:
         number = f"{problem.index + 1}. "

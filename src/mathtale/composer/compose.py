@@ -17,10 +17,10 @@ from mathtale.composer.english.narrator import EnglishNarrator
 from mathtale.composer.families.planner import family_plans
 from mathtale.composer.inspection import defect
 from mathtale.composer.locale import adapted, in_currency, is_foreign
-from mathtale.composer.narration import Narrator, breaks
+from mathtale.composer.narration import Narrator
 from mathtale.composer.plan import Chart
 from mathtale.composer.ranking import centrality, clumsiness, repetition, signature, staleness, timelessness
-from mathtale.composer.spare import spare_fact
+from mathtale.composer.spare import add_spare_fact
 from mathtale.composer.story import Story
 from mathtale.composer.tiling import tilings
 from mathtale.memory.entities import EVENTS, Stage
@@ -178,11 +178,9 @@ class Composer:
             brief.avoid and signature(story)[0] in brief.avoid
         ):
             return None
-        if brief.spare_fact:
-            story.spare_at = rng.choice(breaks(story, retrieval.grammar))
-            story.spare = spare_fact(story, stage, self.chart.logic.kinds["amount"], rng)
-            if not story.spare:
-                return None
+        amount = self.chart.logic.kinds["amount"]
+        if brief.spare_fact and not add_spare_fact(story, stage, amount, retrieval.grammar, rng):
+            return None
         narrator = _NARRATORS[retrieval.grammar.CODE](story, stage, retrieval, rng)
         sentences = narrator.tell()
         if defect(sentences, narrator) or brief.is_too_long(sentences, retrieval.grammar):

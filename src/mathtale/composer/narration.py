@@ -1,6 +1,5 @@
 """What the planners need from a language's narrator, and the order in which any story is told."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,12 +9,11 @@ from typing import NamedTuple
 from mathtale.algebra.tree import Node
 from mathtale.composer.plan import asks_result
 from mathtale.composer.story import Cast, Quantity, Story
-from mathtale.language.grammar import Grammar
 from mathtale.language.numbers import Numeral
 from mathtale.memory.entities import Entity, Stage
 from mathtale.memory.phrases import Phrases
 from mathtale.memory.retrieval import Retrieval
-from mathtale.memory.wording import Sentence, Slot, Wording
+from mathtale.memory.wording import Sentence, Wording
 from mathtale.problem import Answer, Step
 
 
@@ -102,19 +100,6 @@ def lines(story: Story) -> list[Line]:
     if story.spare:
         told[story.spare_at : story.spare_at] = _facts(story.spare)
     return told
-
-
-def breaks(story: Story, grammar: Grammar) -> list[int]:
-    """The places where another sentence could stand, as nothing after it refers to the line before."""
-
-    def stands_alone(line: Line) -> bool:
-        slots = [part for part in line.sentence if isinstance(part, Slot)]
-        words = [part if isinstance(part, str) else part.form for part in line.sentence]
-        has_actor = any(e.sort == "actor" for slot in slots if (e := line.cast.get(slot.path[0])))
-        return has_actor and not re.search(grammar.REFERS_BACK, " ".join(words))
-
-    told = lines(story)
-    return [0, *(i for i in range(1, len(told)) if stands_alone(told[i]))]
 
 
 def _facts(quantity: Quantity) -> Iterator[Line]:

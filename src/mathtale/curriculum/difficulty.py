@@ -22,7 +22,7 @@ def _carries(node: Node, solution: Mapping[str, Value]) -> int | None:
         return None
     values = [abs(approximate(evaluate(side, solution))) for side in (node.left, node.right)]
     places = [decimal_places(value) for value in values]
-    if None in places or any(_is_part(side) for side in (node.left, node.right)):
+    if any(p not in range(5) for p in places) or any(_is_part(side) for side in (node.left, node.right)):
         return None
     if node.op == "*":
         small, large = sorted(int(v * 10 ** (p or 0)) for v, p in zip(values, places, strict=True))
@@ -55,12 +55,14 @@ def distance(one: Worked, other: Worked) -> float:
         old, new = approximate(evaluate(a, one[1])), approximate(evaluate(b, other[1]))
         if (old > 0) != (new > 0) or (old == 0) != (new == 0):
             return inf
-        total += 1.5 * (len(str(int(old))) != len(str(int(new)))) + 4 * (_fineness(new) != _fineness(old))
+        total += 1.5 * (len(str(int(old))) != len(str(int(new)))) + 4 * (fineness(new) != fineness(old))
         total += max(abs(log(new / old)) - 0.45, 0) * 2 if old else 0
-        total += 0.4 * (isinstance(a, Num) and old == new)
-    return total + 2 * abs((carries(*one) or 0) - (carries(*other) or 0))
+        if isinstance(a, Num):
+            total += 0.4 * (old == new) + 0.3 * sum(old % k == 0 and new % k != 0 for k in (2, 5))
+    before, after = carries(*one) or 0, carries(*other) or 0
+    return total + 3 * (bool(before) != bool(after)) + min(abs(before - after), 3) / 2
 
 
-def _fineness(value: Fraction) -> int:
+def fineness(value: Fraction) -> int:
     """Whole, an ordinary fraction or decimal, or an awkward one."""
     return (value.denominator > 1) + (value.denominator > 60 and 100 % value.denominator > 0)

@@ -7,35 +7,43 @@ from math import ceil, floor, gcd
 from random import Random
 
 from mathtale.algebra.printing import decimal_places
+from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import Equation, Node, Num, Op, Pi, System, Unary, Var, is_constant
 from mathtale.algebra.undoing import can_undo, undo
 from mathtale.algebra.values import Solution, approximate, evaluate
+from mathtale.curriculum.difficulty import fineness
 from mathtale.errors import MathtaleError
 
-_WORK = 4_000  # tries, times the nodes in the equation
-_SLOW_TRIES = 8  # with irrational values
+_NARROW, _WIDE = Fraction(8, 5), Fraction(3)
+_STEPS = tuple(map(Fraction, ("1000", "100", "10", "5", "1", "1/2", "1/4", "1/10", "1/20", "1/100")))
+_WORK = 6_000  # tries, times the nodes in the equation
+_SLOW_TRIES = 18  # with irrational values
 _DENOMINATORS = (2, 3, 4, 5, 6, 8, 10)
 _SCALES = tuple(map(Fraction, ("1/2", "3/2", "2", "3", "4", "5")))
 
 
 def variations(
     system: System, solution: Solution, said: Collection[Fraction] | None, rng: Random
-) -> Iterator[tuple[System, Solution | None]]:
-    """Each with its solution, if that is known. Only the numbers in `said` change, if it is given."""
+) -> Iterator[tuple[System, Solution]]:
+    """Each with a solution as tidy as the old one. Only the numbers in `said` change, if it is given."""
     nodes = list(system.nodes())
     is_exact = all(isinstance(value, Fraction) for value in solution.values()) and Pi() not in nodes
     free = Counter(leaf for side in system.sides for leaf in _leaves(side, said))
     is_lone = len(system.equations) == 1 and sum(not is_constant(node) for node in nodes) == 1
-    for _ in range(max(_WORK // len(nodes), 30) if is_exact else _SLOW_TRIES):
-        draw = _Draw(free, solution if is_exact and not is_lone else {}, rng)
+    tries = max(_WORK // len(nodes), 30) if is_exact else _SLOW_TRIES
+    for i in range(tries):
+        spread = _NARROW if i % 3 else _WIDE
+        draw = _Draw(free, solution if is_exact and not is_lone else {}, spread, rng)
         try:
             if is_exact:
                 draw.mend(system, solution)
-            varied = System(
-                tuple(Equation(draw.filled(e.left), draw.filled(e.right)) for e in system.equations)
-            )
-            if draw.is_sound(varied):
-                yield varied, draw.unknowns or None
+            equations = (Equation(draw.filled(e.left), draw.filled(e.right)) for e in system.equations)
+            if draw.is_sound(varied := System(tuple(equations))):
+                found = draw.unknowns or solve(varied)[0]
+                if all(
+                    fineness(approximate(found[n])) <= fineness(approximate(v)) for n, v in solution.items()
+                ):
+                    yield varied, found
         except MathtaleError:
             continue
 
@@ -61,25 +69,31 @@ def _leaves(node: Node, said: Collection[Fraction] | None) -> Iterator[Node]:
         yield from _leaves(node.inner, said)
 
 
-def _near(value: Fraction, rng: Random) -> Fraction:
-    """As round as the value, and with as many digits."""
+def _near(value: Fraction, spread: Fraction, rng: Random) -> Fraction:
+    """Within a factor of `spread`. If that is narrow, as round as the value and with as many digits."""
     size, places = abs(value), decimal_places(value)
     if size == 0 or places is None or places > 4:
-        return value + rng.randint(0, 2) * (size > 0)
-    steps = (Fraction(s) for s in ("1000", "100", "10", "5", "1", "1/2", "1/4", "1/10", "1/20", "1/100"))
-    step = next((s for s in steps if size % s == 0 and size >= 3 * s), Fraction(1, 10**places))
+        return value * rng.choice((1, 2, Fraction(1, 2), Fraction(1, 3)))
+    room = 3 if spread == _NARROW else 8
+    step = next((s for s in _STEPS if size % s == 0 and size >= room * s), Fraction(1, 10**places))
+    low, high = (
+        max(ceil(size / spread / step), 1 + (step == 1)),
+        max(floor(size * spread / step), int(4 * spread)),
+    )
     top = 10 ** len(str(int(size))) if size >= 1 else 1
-    low = max(ceil(size * Fraction(3, 5) / step), ceil(top // 10 / step), 1 + (step == 1))
-    high = min(max(floor(size * Fraction(8, 5) / step), low + 3), ceil(top / step) - 1)
+    if spread == _NARROW:
+        low = max(low, ceil(top // 10 / step))
+    if spread == _NARROW or size < 1:
+        high = min(high, ceil(top / step) - 1)
     return step * rng.randint(min(low, high), high) * (1 if value > 0 else -1)
 
 
 class _Draw:
-    def __init__(self, free: Counter[Node], unknowns: Solution, rng: Random) -> None:
-        self.free, self.rng = free, rng
+    def __init__(self, free: Counter[Node], unknowns: Solution, spread: Fraction, rng: Random) -> None:
+        self.free, self.spread, self.rng = free, spread, rng
         scale = rng.choice(_SCALES) if rng.random() < 0.1 else None  # only this keeps a right triangle right
         self.unknowns = {
-            name: value * scale if scale else _near(value, rng) for name, value in unknowns.items()
+            name: value * scale if scale else _near(value, spread, rng) for name, value in unknowns.items()
         }
         self.bottom = rng.choice((*_DENOMINATORS[1:], 12))
         self.numbers = {leaf: self._new(leaf, scale) for leaf in free}
@@ -87,7 +101,7 @@ class _Draw:
     def _new(self, leaf: Node, scale: Fraction | None) -> Node:
         rng = self.rng
         if isinstance(leaf, Num) and leaf.notation != "fraction":
-            kept = leaf.value if rng.random() < 0.2 else _near(leaf.value, rng)
+            kept = leaf.value if rng.random() < 0.2 else _near(leaf.value, self.spread, rng)
             return Num(leaf.value * scale if scale and leaf.notation != "percent" else kept, leaf.notation)
         bottoms = [other.right for other in self.free if isinstance(other, Op)]
         is_shared = isinstance(leaf, Op) and bottoms.count(leaf.right) > 1  # like denominators stay alike
@@ -114,7 +128,7 @@ class _Draw:
             if is_division and (quotient := approximate(evaluate(node, old))).denominator == 1:
                 assert isinstance(node, Op)
                 if self.value(node).denominator > 1:
-                    self._force(node.left, self.value(node.right) * _near(quotient, self.rng))
+                    self._force(node.left, self.value(node.right) * _near(quotient, self.spread, self.rng))
         for equation in system.equations * bool(self.unknowns):
             sides = sorted((equation.right, equation.left), key=lambda side: side not in self.free)
             if self.value(sides[0]) != self.value(sides[1]) and not self._force(

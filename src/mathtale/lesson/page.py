@@ -103,16 +103,15 @@ class Page:
         raise MathtaleError(f"No problem for {names} was found with these options and in this language.")
 
     def _for_skill(self, skill: Skill, own: tuple[str, ...], is_strict: bool, rng: Random) -> Entry | None:
-        """The first good story, or else the best of a few. Unless strict, it may repeat or be long."""
+        """The first good story, or else the best of a few. Unless strict, some wishes give way."""
         forms = self.in_turn([form for form in skill.forms if self._offers(form)], lambda form: form.key, rng)
-        interests = [own] if own else [(t,) for t in self.in_turn(self.interests, str, rng)] or [own]
+        interests: list[tuple[str, ...]] = [(t,) for t in self.in_turn(self.interests, str, rng)]
+        interests = [own] if own or not interests else interests
         found: list[tuple[float, Entry]] = []
         for searches, (place, form, topics) in enumerate(_pairings(forms, interests)):
             if found and searches >= _SEARCHES:
                 break
-            brief = (
-                self.brief(form) if is_strict else replace(self.brief(form), avoid=frozenset(), reading=None)
-            )
+            brief = self.brief(form) if is_strict else _relaxed(self.brief(form))
             if scored := self._story(form, topics, brief, rng):
                 found.append((scored[0] + _NEXT_FORM * place, scored[1]))
                 if scored[0] < _GOOD:
@@ -141,6 +140,10 @@ class Page:
             return None
         excess = draft.cost - composer.floor + 5 * bool(unused(draft, topics, retrieval))
         return excess, Entry(draft, topics, retrieval, form)
+
+
+def _relaxed(brief: Brief) -> Brief:
+    return replace(brief, avoid=frozenset(), reading=None, spare_fact=False)
 
 
 def _pairings(

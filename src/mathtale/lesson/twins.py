@@ -1,9 +1,11 @@
 """Twins: a problem again with other numbers, as hard as the first and with another answer."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
+from math import inf
 from random import Random
 
 from mathtale.algebra.parsing import parse
@@ -14,7 +16,7 @@ from mathtale.algebra.values import Solution, Value, show_value
 from mathtale.composer.brief import Likeness
 from mathtale.composer.compose import Composer
 from mathtale.composer.puzzle import puzzle
-from mathtale.curriculum.difficulty import Worked, distance
+from mathtale.curriculum.difficulty import distance
 from mathtale.curriculum.sampling import samples
 from mathtale.curriculum.skills import Form
 from mathtale.curriculum.variation import variations
@@ -22,7 +24,6 @@ from mathtale.errors import MathtaleError
 from mathtale.lesson.page import Entry, Page
 
 _DRAWS, _SEARCHES = 60, 6
-_FARTHEST = 3.9  # for each equation: below what it costs to bring in a fraction
 _SAME_ANSWER = 50
 
 
@@ -62,7 +63,7 @@ def _candidates(
     """The likest first."""
     roots = solve(original.system)
     place = next((i for i, root in enumerate(roots) if _shown(root) == original.solution), 0)
-    drawn: Iterator[tuple[System, Solution | None]]
+    drawn: Iterator[tuple[System, Solution]]
     if original.form:
         drawn = (
             (s.system, s.solutions[min(place, len(s.solutions) - 1)])
@@ -74,23 +75,17 @@ def _candidates(
     equations, answers = {equation for equation, _ in others}, {a for _, found in others for a in found}
     scored: dict[str, tuple[float, System]] = {}
     for system, solution in islice(drawn, _DRAWS + 4 * len(others)):
-        try:
-            if (shown := show_system(system)) not in scored and shown not in equations:
-                worked: Worked = _as_read(system), solution or solve(system)[0]
-                far = distance(first, worked)
-                if original.form or far < _FARTHEST * len(system.equations):
-                    is_taken = _shown(worked[1])[original.ask[0]] in answers
-                    scored[shown] = (
-                        min(far, _SAME_ANSWER / 2) + _SAME_ANSWER * is_taken + rng.random() / 2,
-                        system,
-                    )
-        except MathtaleError:
-            continue
+        if (shown := show_system(system)) not in scored and shown not in equations:
+            far = distance(first, (_as_read(system), solution))
+            if far < inf or original.form:
+                is_taken = show_value(solution[original.ask[0]]) in answers
+                scored[shown] = (
+                    min(far, _SAME_ANSWER / 2) + _SAME_ANSWER * is_taken + rng.random() / 2,
+                    system,
+                )
     for _, system in sorted(scored.values(), key=lambda pair: pair[0]):
-        try:
+        with suppress(MathtaleError):
             yield system, solve(system)
-        except MathtaleError:
-            continue
 
 
 def _as_read(system: System) -> System:

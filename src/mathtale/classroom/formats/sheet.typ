@@ -5,9 +5,10 @@
 #let faint = luma(95)
 
 #set document(title: data.title, date: datetime.today())
-#set text(font: (latin, ..han), lang: data.lang, size: if zh { 11.5pt } else { 13pt }, hyphenate: false)
+#set text(font: (latin, ..han), lang: data.lang, size: if zh { 12pt } else { 12.5pt }, hyphenate: false)
 #set par(leading: if zh { 0.9em } else { 0.65em }, spacing: 0.7em)
 #set block(spacing: 0.7em)
+#show regex("[=+×÷−]"): sign => if zh { box(inset: (x: 0.1em), text(font: "New Computer Modern", sign)) } else { sign }
 
 #let stacked(top, bottom) = box(inset: (x: 0.12em), baseline: 0.42em, text(size: 0.85em, grid(
   align: center, inset: (x: 0.12em, y: 0.17em), top, grid.hline(stroke: 0.5pt), bottom,
@@ -32,20 +33,19 @@
   stack(spacing: 3pt, ..if bar.label != "" { (label,) }, ..if bar.total != "" { (total,) }, boxes)
 }
 
-#let numbered(number, body) = block(breakable: false, width: 100%, grid(
-  columns: (2em, 1fr), strong[#number.], body,
-))
+#let indent = 0.9cm
+#let numbered(number, body) = par[#h(-indent)#box(width: indent, strong[#number.])#body]
 
-#let exercise(item) = {
-  runs(item.text)
+#let exercise(number, item) = {
+  numbered(number, runs(item.text))
   v(item.room * 1cm)
   align(right)[#data.words.answer #blank(if zh { 9cm } else { 6cm })]
   v(0.7em)
 }
 
-#let solution(item) = {
+#let solution(number, item) = {
   set text(size: 10.5pt)
-  text(fill: faint, runs(item.text))
+  numbered(number, text(fill: faint, runs(item.text)))
   if item.warning != "" { par(emph(item.warning)) }
   let working = {
     for step in item.steps { block(runs(step)) }
@@ -72,6 +72,7 @@
     text(size: 17pt, weight: "bold", section.title), section.tag,
   ))
   for (index, item) in section.exercises.enumerate() {
-    numbered(index + 1, if section.is_key { solution(item) } else { exercise(item) })
+    let shown = if section.is_key { solution } else { exercise }
+    block(breakable: false, width: 100%, inset: (left: indent), shown(index + 1, item))
   }
 }

@@ -28,6 +28,7 @@ def word(sheet: Sheet, pages: Pages) -> bytes:
     style = document.styles["Normal"]
     style.font.name, style.font.size = "Times New Roman", Pt(12)
     style.element.rPr.rFonts.set(qn("w:eastAsia"), "宋体")
+    style.element.rPr.append(_element("w:lang", val="en-US", eastAsia="zh-CN"))
     style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(2), 1.15
     writer = _Writer(document, WORDS[sheet.lang], _PAPERS[sheet.paper][0] - 2 * _MARGIN)
     for place, section in enumerate(sections(sheet, pages)):

@@ -14,7 +14,7 @@ from mathtale.language.numbers import Numeral, digits
 _NUMBER = (
     r"(?P<about>about |约)?(?P<minus>-?)(?P<sign>[$€£]?)(?P<number>\d[\d,]*(?: \d+/\d+|/\d+|\.\d+)?π?|π)"
 )
-_PI = Fraction("3.14159265358979")
+PI = Fraction("3.14159265358979")
 _LABELLED = re.compile(rf"(?P<label>.*(?:: |：| = )|\D*?){_NUMBER}(?P<unit>.*)")
 
 
@@ -42,7 +42,7 @@ class Box(NamedTuple):
     def unit(self) -> Fraction:
         """The size of a slip in the last place."""
         if self.notation == "pi":
-            return _PI
+            return PI
         return Fraction(1, self.value.denominator) if self.notation == "fraction" else Fraction(1)
 
     def spellings(self) -> list[str]:
@@ -61,7 +61,7 @@ class Box(NamedTuple):
     def shown(self, value: Fraction) -> str:
         """Another value, in the key's notation."""
         if self.notation == "pi":
-            return f"{digits(Numeral(value / _PI))}π"
+            return f"{digits(Numeral(value / PI))}π"
         places = 2 * (value.denominator > 1) if self.notation == "money" else None
         places = self.places if self.places is not None and not self.needs_decimal else places
         number = digits(Numeral(abs(value), "fraction" if self.notation == "fraction" else "plain"), places)
@@ -78,8 +78,10 @@ def box(answer: Answer) -> Box:
         label = re.match(r".* = |", answer.text)
         return Box(label[0] if label else "", "", exact, Fraction(1), 2, True, "plain")
     number, before, after = found["number"].replace(",", ""), found["label"] + found["sign"], found["unit"]
+    if number == "1" and answer.unit and after.startswith(f" {answer.unit}"):  # or it would give the 1 away
+        after = after.replace(answer.unit, f"{answer.unit}(s)", 1)
     if number.endswith("π"):
-        return Box(before, after, Fraction(number[:-1] or 1) * _PI, Fraction(1), 2, True, "pi")
+        return Box(before, after, Fraction(number[:-1] or 1) * PI, Fraction(1), 2, True, "pi")
     told = sum(map(Fraction, number.split()), Fraction(0)) * (-1 if found["minus"] else 1)
     scale = Fraction(100 if after.startswith("%") and abs(told - exact) > abs(told - 100 * exact) else 1)
     notation = "money" if found["sign"] else "fraction" if "/" in number else "plain"

@@ -9,9 +9,9 @@ from mathtale.algebra.parsing import parse
 from mathtale.algebra.polynomial import NotPolynomial, as_polynomial, degree
 from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.solving import solve
-from mathtale.algebra.tree import Equation, Node, Op, Pi, System, is_constant
+from mathtale.algebra.tree import Equation, Node, Num, Op, Pi, System, is_constant, number
 from mathtale.algebra.values import approximate, evaluate
-from mathtale.classroom.quiz.boxes import Box
+from mathtale.classroom.quiz.boxes import PI, Box
 from mathtale.classroom.sheet import Item
 from mathtale.errors import MathtaleError
 
@@ -45,6 +45,8 @@ def _shown(values: Values, boxes: Sequence[Box]) -> tuple[str, ...]:
 
 def _is_believable(value: Fraction, box: Box) -> bool:
     right = box.value
+    if value == 1 != right and box.after.startswith(" "):  # "1 muffins"
+        return False
     if right > 0 >= value or (right and not abs(right) / _FARTHEST <= abs(value) <= abs(right) * _FARTHEST):
         return False
     if box.notation == "pi":
@@ -52,7 +54,7 @@ def _is_believable(value: Fraction, box: Box) -> bool:
     if box.notation == "fraction":
         return value.denominator <= max(2 * right.denominator, 24)
     if box.places is not None:
-        return abs(value - right) > Fraction(1, 10**box.places)
+        return value.denominator > 1 and abs(value - right) > Fraction(1, 10**box.places)
     return decimal_places(value) in range(
         3 if box.notation == "money" and right % 1 else (decimal_places(right) or 0) + 1
     )
@@ -61,7 +63,7 @@ def _is_believable(value: Fraction, box: Box) -> bool:
 def _mistakes(item: Item, boxes: Sequence[Box]) -> Iterator[tuple[Values, str]]:
     right = tuple(box.value for box in boxes)
     yield from ((values, "swapped") for values in islice(permutations(right), 1, 3))
-    with suppress(MathtaleError, KeyError, ValueError, ZeroDivisionError):  # if it was edited by hand
+    with suppress(MathtaleError, KeyError, ValueError, ZeroDivisionError):  # irrational, or edited by hand
         yield from _misreadings(item, boxes)
     if len(right) == 1:
         yield (-right[0],), "sign"
@@ -79,13 +81,9 @@ def _mistakes(item: Item, boxes: Sequence[Box]) -> Iterator[tuple[Values, str]]:
 
 def _misreadings(item: Item, boxes: Sequence[Box]) -> Iterator[tuple[Values, str]]:
     system, names = parse(item.equation), [answer.name for answer in item.answers]
-    if (
-        system.division
-        or Pi() in system.nodes()
-        or not all(v.lstrip("-").replace("/", "").isdigit() for v in item.solution.values())
-    ):
+    system = system.substitute({Pi(): number(PI)})
+    if system.division:
         return
-    solution = {name: Fraction(value) for name, value in item.solution.items()}
     for changed, kind in islice(_changed_systems(system), _MOST_CHANGES):
         try:
             if all(degree(as_polynomial(equation)) <= 1 for equation in changed.equations):
@@ -97,8 +95,10 @@ def _misreadings(item: Item, boxes: Sequence[Box]) -> Iterator[tuple[Values, str
         except (MathtaleError, NotPolynomial, KeyError):
             continue
     if len(boxes) == 1:
+        solution = {name: Fraction(value) for name, value in item.solution.items()}
         parts = (node for node in system.nodes() if isinstance(node, Op) and node not in system.sides)
         values = [*(evaluate(part, solution) for part in parts), *solution.values()]
+        values[:0] = (abs(root[names[0]]) for root in solve(system))
         yield from (((value * boxes[0].scale,), "midway") for value in values if isinstance(value, Fraction))
 
 
@@ -112,9 +112,16 @@ def _changed_systems(system: System) -> Iterator[tuple[System, str]]:
 
 def _changed(node: Node) -> Iterator[tuple[Node, str]]:
     """The expression with one misreading in it."""
-    if not isinstance(node, Op) or node.op not in _CONFUSED:
+    if not isinstance(node, Op):
         return
     left, right = node.left, node.right
+    if node.op not in _CONFUSED:
+        yield from [(Op("*", left, right), "operation")] * (node.op == "^")
+        return
+    if node.op in "+-" and left == number(1) and is_constant(right):  # the discount, and not the price
+        yield right, "midway"
+    if node.op == "*" and isinstance(left, Num) and isinstance(right, Num) and left.value.denominator == 1:
+        yield from ((Op("*", number(left.value + off), right), "slip") for off in (-1, 1))
     yield from ((Op(op, left, right), "operation") for op in _CONFUSED[node.op])
     if isinstance(left, Op) and left.op in _CONFUSED:
         yield Op(left.op, left.left, Op(node.op, left.right, right)), "grouping"

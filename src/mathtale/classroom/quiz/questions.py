@@ -88,33 +88,21 @@ def _variant(name: str, item: Item, lang: str, choices: bool) -> Variant:
     return Variant(
         name,
         f"<p>{escaped(text)}</p>",
-        [_unleaked(b, len(boxes)) for b in boxes],
+        boxes,
         options,
         feedback,
         WORDS[lang],
     )
 
 
-def _unleaked(box: Box, count: int) -> Box:
-    """ "_____ muffin" would give the 1 away."""
-    return (
-        box._replace(after=re.sub(r"(?<=[a-rt-z])$", "(s)", box.after))
-        if box.value == 1 and count > 1
-        else box
-    )
-
-
 def _choices(item: Item, boxes: list[Box], lang: str) -> list[Choice]:
     words = WORDS[lang]
     options = [(tuple(box.value for box in boxes), ""), *wrong_options(item, boxes)]
-    has_singular = any(abs(value) <= 1 for values, _ in options for value in values)
+    if len(boxes) == 1 and boxes[0].after.startswith(" ") and any(values[0] <= 1 for values, _ in options):
+        boxes = [boxes[0]._replace(after="")]  # the noun would not agree with all
     choices = []
     for values, mistake in options:
-        parts = []
-        for each, value in zip(boxes, values, strict=True):
-            is_noun = each.after.startswith(" ") and has_singular
-            noun = f" ({each.after.strip()})" * (len(boxes) > 1) if is_noun else each.after
-            parts.append(each.shown(value) + noun)
+        parts = [each.shown(value) + each.after for each, value in zip(boxes, values, strict=True)]
         feedback = escaped(words[f"mistake {mistake}"]) if mistake else ""
         choices.append(Choice(escaped(words["and"].join(parts)), not mistake, feedback))
     return Random(item.text.encode()).sample(choices, len(choices))
