@@ -27,7 +27,7 @@ class Likeness(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Brief:
     using: frozenset[str] = frozenset()  # the situations and families allowed, or else all
-    counting: frozenset[str] = frozenset()  # "things", and dimensions such as "length"; or else all
+    counting: frozenset[str] = frozenset()  # "things", "travel" or dimensions such as "mass"
     scenarios: frozenset[str] = frozenset()  # those to choose from when no topic does
     reading: Reading | None = None
     units: str | None = None

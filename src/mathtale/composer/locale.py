@@ -24,7 +24,7 @@ def adapted(scene: Scene, units: str | None, counting: Collection[str]) -> Scene
         entries: tuple[Measured, ...], convert: Callable[[Measured, str], Measured]
     ) -> tuple[Measured, ...]:
         found = (convert(entry, units) if units else entry for entry in entries)
-        return tuple(e for e in found if not counting or _dimension(e) in counting)
+        return tuple(e for e in found if not counting or not _dimensions(e).isdisjoint(counting))
 
     parts = {
         "things": kept(scene.things, _thing),
@@ -36,8 +36,10 @@ def adapted(scene: Scene, units: str | None, counting: Collection[str]) -> Scene
     return scene.with_parts(parts)
 
 
-def _dimension(entry: Thing | Task | Shape | Gauge) -> str:
-    return UNITS[entry.unit].dimension if entry.unit else "things"
+def _dimensions(entry: Thing | Task | Shape | Gauge) -> set[str]:
+    dimension = UNITS[entry.unit].dimension if entry.unit else "things"
+    is_travel = isinstance(entry, Task) and dimension == "length" and not entry.noun
+    return {dimension, "travel"} if is_travel else {dimension}
 
 
 def _times(bounds: Range, factor: float) -> Range:
