@@ -1,9 +1,9 @@
-import os
 import shutil
 from random import Random
 
 import pytest
 import spacy
+from system import require
 
 from mathtale.banks.example import Example
 from mathtale.neural.disentangling import PARSERS
@@ -44,19 +44,14 @@ def tiny_flags():
     return [word for name, value in TINY.items() for word in ("--set", f"{name}={value}")]
 
 
-def needs(is_there, what):
-    if not is_there and not os.environ.get("CI"):
-        pytest.skip(f"{what} is not installed")
-
-
 @pytest.fixture
 def parsers():
-    needs(all(map(spacy.util.is_package, PARSERS.values())), "a parser model of spaCy's")
+    require(all(map(spacy.util.is_package, PARSERS.values())), "a parser model of spaCy's")
 
 
 @pytest.fixture
 def java():
-    needs(shutil.which("java"), "Java")
+    require(shutil.which("java"), "Java")
 
 
 @pytest.fixture(scope="session")

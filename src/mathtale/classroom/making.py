@@ -184,7 +184,7 @@ def _twin(question: Question, others: Sequence[Item], page: Page, rng: Random) -
         else Likeness(origin.scene or "", first.structure, tuple(origin.marks)),
         None if origin.said is None else set(map(Fraction, origin.said)),
     )
-    entry = twin(original, [(item.equation, [item.answers[0].exact]) for item in others], page, rng)
+    entry = twin(original, [(item.equation, item.solution) for item in others], page, rng)
     page.note(entry.draft.text, "", (), ())
     return _item(entry, page)
 

@@ -150,6 +150,7 @@ class Sheet(_Part, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        _check_format(self.mathtale_sheet)
         if len({len(question.versions) for question in self.questions}) > 1:
             raise ValueError("Every question must have the same number of versions")
         check_size(len(self.questions), self.count)
@@ -186,12 +187,15 @@ def decode(data: bytes | str, shape: type[T], what: str) -> T:
         raise MathtaleError(f"{what} cannot be used: {cause.rstrip('.')}.", code) from None
 
 
+def _check_format(stamp: int) -> None:
+    if stamp != FORMAT:
+        raise MathtaleError(f"The sheet has format {stamp}. Open it with a newer mathtale.", "bad-file")
+
+
 def load(text: bytes | str) -> Sheet:
     if len(text) > MAX_BYTES:
         raise MathtaleError(f"A saved sheet has at most {MAX_BYTES // 10**6} MB.", "limit")
-    stamp = decode(text, _Stamp, "This is no sheet that mathtale saved. It").mathtale_sheet
-    if stamp != FORMAT:
-        raise MathtaleError(f"The sheet has format {stamp}. Open it with a newer mathtale.", "bad-file")
+    _check_format(decode(text, _Stamp, "This is no sheet that mathtale saved. It").mathtale_sheet)
     return decode(text, Sheet, "The sheet")
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 from typing import TypeVar
 
@@ -22,8 +22,9 @@ from mathtale.memory.retrieval import Retrieval
 T = TypeVar("T")
 
 _GOOD = 1.0  # how far a story's cost may be above its plan's, for the search to stop
-_SEARCHES = 6
-_NEXT_FORM = 1.0  # what it costs to pass over the form whose turn it is
+_SEARCHES = 9
+_NEXT_FORM = 0.6  # what it costs to pass over the form whose turn it is
+_UNUSED, _ONLY_A_SETTING = 5, 0.9  # for a topic that is not there, and one that nothing counted belongs to
 _AVOIDED = 100  # so many stories back, none repeats
 
 
@@ -138,7 +139,9 @@ class Page:
         draft = composer.draft(rng, self.told)
         if draft is None or self.used[draft.text]:
             return None
-        excess = draft.cost - composer.floor + 5 * bool(unused(draft, topics, retrieval))
+        excess = draft.cost - composer.floor + _UNUSED * bool(unused(draft, topics, retrieval))
+        if topics and draft.narrator and not any(map(retrieval.likeness, draft.narrator.story.entities)):
+            excess += _ONLY_A_SETTING
         return excess, Entry(draft, topics, retrieval, form)
 
 
@@ -150,6 +153,7 @@ def _pairings(
     forms: list[Form], interests: list[tuple[str, ...]]
 ) -> Iterator[tuple[int, Form, tuple[str, ...]]]:
     """Each form a few times, with the interests whose turn is next."""
+    turns = cycle(interests[:3])
     for place, form in enumerate(forms):
-        for i in range(3 if place == 0 or len(forms) < 4 else 2):
-            yield place, form, interests[i % len(interests)]
+        tries = min(max(len(interests), 2), 3) if place == 0 or len(forms) < 5 else min(len(interests), 2)
+        yield from ((place, form, next(turns)) for _ in range(tries))

@@ -38,8 +38,10 @@ class Original:
     said: Collection[Fraction] | None  # the numbers that the story gives, and does not assume
 
 
-def twin(original: Original, others: Sequence[tuple[str, Collection[str]]], page: Page, rng: Random) -> Entry:
-    """`others` are the versions so far. If no new numbers are found, the old ones stay."""
+def twin(
+    original: Original, others: Sequence[tuple[str, Mapping[str, str]]], page: Page, rng: Random
+) -> Entry:
+    """`others` are the equations and solutions so far. If no new numbers are found, the old ones stay."""
     retrieval, likeness = page.retrieval(original.topics, rng), original.likeness
     candidates = list(islice(_candidates(original, others, page, rng), _SEARCHES))
     if likeness is None:
@@ -58,7 +60,7 @@ def twin(original: Original, others: Sequence[tuple[str, Collection[str]]], page
 
 
 def _candidates(
-    original: Original, others: Sequence[tuple[str, Collection[str]]], page: Page, rng: Random
+    original: Original, others: Sequence[tuple[str, Mapping[str, str]]], page: Page, rng: Random
 ) -> Iterator[tuple[System, list[Solution]]]:
     """The likest first."""
     roots = solve(original.system)
@@ -72,15 +74,16 @@ def _candidates(
     else:
         drawn = variations(original.system, roots[place], original.said, rng)
     first = _as_read(original.system), roots[place]
-    equations, answers = {equation for equation, _ in others}, {a for _, found in others for a in found}
+    equations = {equation for equation, _ in others}
+    answers = {pair for _, found in others for pair in found.items() if pair[0] != "remainder"}
     scored: dict[str, tuple[float, System]] = {}
     for system, solution in islice(drawn, _DRAWS + 4 * len(others)):
         if (shown := show_system(system)) not in scored and shown not in equations:
             far = distance(first, (_as_read(system), solution))
             if far < inf or original.form:
-                is_taken = show_value(solution[original.ask[0]]) in answers
+                taken = len(answers & _shown(solution).items())
                 scored[shown] = (
-                    min(far, _SAME_ANSWER / 2) + _SAME_ANSWER * is_taken + rng.random() / 2,
+                    min(far, _SAME_ANSWER / 2) + _SAME_ANSWER * taken + rng.random() / 2,
                     system,
                 )
     for _, system in sorted(scored.values(), key=lambda pair: pair[0]):
