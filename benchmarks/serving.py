@@ -99,11 +99,10 @@ def main() -> None:
             address = re.search(r"http\S+", server.stdout.readline())[0]
             for turn in range(3):
                 tally = load(address, turn)
+                counts = f"{tally['requests']} requests, {tally['errors']} errors"
                 print(
-                    f"{CLIENTS} clients for {SECONDS} s: {tally['requests']} requests, {tally['errors']} errors, ",
-                    end="",
+                    f"{CLIENTS} clients for {SECONDS} s: {counts}, then {megabytes(server.pid):.0f} MB in all"
                 )
-                print(f"then {megabytes(server.pid):.0f} MB in all processes")
             with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
                 alone(client)
         finally:

@@ -19,9 +19,11 @@ from mathtale.generator import MODEL, Settings
 from mathtale.lesson.page import Page
 from mathtale.memory.store import built_in
 
-STANDARDS = """K.OA.A.2 1.OA.A.1 1.OA.A.2 2.OA.A.1 2.MD.B.5 2.MD.C.8 3.OA.A.3 3.OA.D.8 3.MD.A.2 3.MD.D.8 4.OA.A.2
-4.OA.A.3 4.NF.B.3d 4.NF.B.4c 4.MD.A.2 4.MD.A.3 5.NBT.B.7 5.NF.A.2 5.NF.B.6 5.NF.B.7c 5.MD.C.5b 6.RP.A.3 6.NS.A.1
-6.EE.B.7 7.RP.A.3 7.NS.A.3 7.EE.B.4a 8.EE.C.7 8.EE.C.8c 8.G.B.7 HSA-CED.A.1"""
+STANDARDS = """
+K.OA.A.2 1.OA.A.1 1.OA.A.2 2.OA.A.1 2.MD.B.5 2.MD.C.8 3.OA.A.3 3.OA.D.8 3.MD.A.2 3.MD.D.8 4.OA.A.2
+4.OA.A.3 4.NF.B.3d 4.NF.B.4c 4.MD.A.2 4.MD.A.3 5.NBT.B.7 5.NF.A.2 5.NF.B.6 5.NF.B.7c 5.MD.C.5b 6.RP.A.3
+6.NS.A.1 6.EE.B.7 7.RP.A.3 7.NS.A.3 7.EE.B.4a 8.EE.C.7 8.EE.C.8c 8.G.B.7 HSA-CED.A.1
+"""
 each_skill = pytest.mark.parametrize("skill", all_skills(), ids=lambda skill: skill.id)
 
 
