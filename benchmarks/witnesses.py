@@ -9,7 +9,9 @@ or wrong, to tests/witnesses, and drops those whose wordings are gone.
 """
 
 import argparse
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -23,11 +25,15 @@ from mathtale.algebra.solving import solve
 from mathtale.algebra.values import show_value
 from mathtale.composer.draft import Draft
 from mathtale.composer.puzzle import puzzle
+from mathtale.curriculum.skills import skills_in
+from mathtale.generator import MODEL, Settings
+from mathtale.lesson.page import Page
 from mathtale.memory.families import Clue
 from mathtale.memory.store import Memory, built_in
 
 FOLDER = Path(__file__).parent.parent / "tests" / "witnesses"
 TEXTS_A_READER = 200
+_STORIES_FOR_SYNONYMS = 600
 # For the entries that random numbers seldom suit: a name, then an equation for it.
 _EQUATIONS = Path(__file__).with_name("witness_equations.tsv")
 _PUZZLES = (
@@ -47,10 +53,31 @@ def situation_wordings(memory: Memory) -> Iterator[tuple]:
                 yield from ((owner, use, wording) for wording in wordings)
 
 
+def synonym_key(pattern: re.Pattern[str], word: str) -> str:
+    return f"synonym {pattern.pattern.replace(': ', ':')}: {word}"
+
+
+def _with_synonyms(lang: str, wanted: set[str], rng: Random) -> Iterator[Draft]:
+    """Stories of all skills, each with one word put for another."""
+    memory, page = built_in(lang), Page(Settings.checked(n=1, seed=0, model=MODEL, memory=None), lang, [])
+    for _ in range(_STORIES_FOR_SYNONYMS * any(key.startswith("synonym") for key in wanted)):
+        if not any(key.startswith("synonym") for key in wanted):
+            return
+        draft = page.add(page.for_skills(skills_in(lang), rng)).draft
+        sentences = re.findall(r".+?(?:[.?] |[。，？]|$)", draft.text)
+        for pattern, words in memory.phrases.synonyms.items():
+            for word in (word for word in words[1:] if synonym_key(pattern, word) in wanted):
+                text = "".join(pattern.sub(word, sentence, 1) for sentence in sentences)
+                if text != draft.text:
+                    yield replace(draft, text=text, wordings=(synonym_key(pattern, word),))
+                    break
+
+
 def all_keys(lang: str) -> set[str]:
     memory = built_in(lang)
     keys = {wording.key for _, _, wording in situation_wordings(memory)}
     keys |= {verb.key for _, _, entity in search.casts(memory) for verb in search.verbs(entity)}
+    keys |= {synonym_key(p, word) for p, words in memory.phrases.synonyms.items() for word in words[1:]}
     return keys | {f"puzzle {key}: {text}" for key, texts in memory.phrases.puzzles.items() for text in texts}
 
 
@@ -73,6 +100,7 @@ def _drafts(memory: Memory, wanted: set[str], rng: Random) -> Iterator[Draft | N
         for verb in search.verbs(entity):
             if verb.key in wanted:
                 yield search.for_verbs(memory, candidate, source, entity, wanted, rng)
+    yield from _with_synonyms(memory.phrases.lang, wanted, rng)
     for system in map(parse, _PUZZLES.split("; ") * 8):
         solutions = solve(system)
         yield puzzle(system, solutions, list(solutions[0]), memory.lexicon.cast[0][0], memory.phrases, rng)

@@ -29,7 +29,7 @@ print(json.dumps({"solution": problem.solution, "events": events, "modules": lis
 
 
 def test_public_names():
-    assert sorted(mathtale.__all__) == ["MathtaleError", "Problem", "__version__", "generate"]
+    assert sorted(mathtale.__all__) == ["MathtaleError", "Problem", "__version__", "generate", "score"]
     assert all(hasattr(mathtale, name) for name in mathtale.__all__)
 
 

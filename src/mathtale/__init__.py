@@ -3,6 +3,7 @@
 from mathtale.api import generate
 from mathtale.errors import MathtaleError
 from mathtale.problem import Problem
+from mathtale.scoring import score
 from mathtale.version import __version__
 
-__all__ = ["MathtaleError", "Problem", "__version__", "generate"]
+__all__ = ["MathtaleError", "Problem", "__version__", "generate", "score"]

@@ -1,4 +1,4 @@
-"""The flags that say which problems are wanted. `generate` and `worksheet` share them."""
+"""The flags that say which problems are wanted. Several commands share them."""
 
 import argparse
 from pathlib import Path
@@ -16,8 +16,13 @@ def add_request(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, help="the same seed gives the same problems (default: a new one)")
     add("--ask", action="append", metavar="NAME", help="an unknown to ask for (default: all)")
     add("--lang", help="en or zh (default: Chinese if a topic is)")
+    add("--spare-fact", action="store_true", help="add a number that the question does not need")
     add_class(parser)
-    add = parser.add_argument_group("writer").add_argument
+    add_writer(parser)
+
+
+def add_writer(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the writer").add_argument
     add("--model", default=MODEL, help=f"the writer: {MODEL} (the default), or a folder made by train")
     add("--unchecked", action="store_true", help="accept a trained model's text, which may be wrong")
     add("--memory", type=Path, metavar="DIR", help="a folder of your own scenarios, words and situations")
@@ -30,7 +35,6 @@ def add_class(parser: argparse.ArgumentParser) -> None:
     )
     add("--units", metavar="metric|us", help="only these units (default: both)")
     add("--currency", metavar="USD|EUR|GBP", help="the money in English stories (default: USD)")
-    add("--spare-fact", action="store_true", help="add a number that the question does not need")
     add("--carrying", type=str.lower, choices=("on", "off"), help="in a skill's sums (default: either)")
 
 

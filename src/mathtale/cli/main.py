@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mathtale.cli import evaluate, generate, serve, skills, topics, train, worksheet
+from mathtale.cli import dataset, evaluate, generate, serve, skills, topics, train, worksheet
 from mathtale.cli.output import notice
 from mathtale.errors import MathtaleError
 from mathtale.version import __version__
@@ -31,6 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         "skills": skills,
         "worksheet": worksheet,
         "serve": serve,
+        "dataset": dataset,
         "train": train,
         "evaluate": evaluate,
         "topics": topics,

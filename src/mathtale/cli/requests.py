@@ -1,12 +1,16 @@
-"""A file of requests, for `generate --from`."""
+"""A file of requests, for `--from`."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from random import Random
 
+from mathtale.algebra.solving import solve
 from mathtale.cells import equation_of, topics_of
+from mathtale.composer.placeholders import fill
 from mathtale.errors import MathtaleError
+from mathtale.generator import Settings, language, read_equation, topic_words
 from mathtale.tables import read_rows
 
 _HEADINGS = {
@@ -42,3 +46,23 @@ def read_requests(path: Path) -> Iterator[Request]:
 
 def _column(heading: str) -> str | None:
     return next((name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, heading)), None)
+
+
+def checked_requests(path: Path, settings: Settings, most: int) -> list[Request]:
+    """For a job that is no use with a row missing, so that a bad one stops it."""
+    requests: list[Request] = []
+    for request in read_requests(path):
+        if len(requests) == most:
+            raise MathtaleError(f"{path}: there are too many requests: the limit is {most:,}.", "limit")
+        try:
+            if request.error:
+                raise request.error
+            system = read_equation(request.equation)
+            solve(fill(system, Random(0))[0] if system.slots else system)
+            request.topics, request.lang = topic_words(request.topics), language(request.lang, settings)
+        except MathtaleError as error:
+            raise MathtaleError(f"{path}, {request.place}: {error}", error.code) from None
+        requests.append(request)
+    if not requests:
+        raise MathtaleError(f"{path}: the file holds no requests.", "bad-file")
+    return requests

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from mathtale.cli import arguments
 from mathtale.cli.output import notice
-from mathtale.cli.requests import read_requests
+from mathtale.cli.requests import checked_requests
 from mathtale.errors import MathtaleError
-from mathtale.generator import Settings, language, read_equation, topic_words
+from mathtale.generator import Settings, language, topic_words
 from mathtale.options import Options
 
 if TYPE_CHECKING:
@@ -126,29 +126,12 @@ def _made(args: argparse.Namespace) -> "Sheet":
 
 
 def _requests(args: argparse.Namespace, count: int, settings: Settings) -> tuple[str | None, list["Part"]]:
-    """A sheet with a problem missing is no use, so a bad row stops it."""
-    from mathtale.algebra.solving import solve
     from mathtale.classroom.making import Part
-    from mathtale.classroom.sheet import check_size
+    from mathtale.classroom.sheet import MAX_QUESTIONS
 
-    parts, langs = list[Part](), set[str | None]()
-    for request in read_requests(args.file):
-        check_size(len(parts) + 1, 1)
-        try:
-            if request.error:
-                raise request.error
-            if not (system := read_equation(request.equation)).slots:
-                solve(system)
-            langs.add(language(request.lang or args.lang, settings))
-            parts.append(
-                Part(
-                    equation=request.equation, n=count, topic=topic_words(request.topics), ask=args.ask or []
-                )
-            )
-        except MathtaleError as error:
-            raise MathtaleError(f"{args.file}, {request.place}: {error}", error.code) from None
-    if not parts:
-        raise MathtaleError(f"{args.file}: the file holds no requests.", "bad-file")
-    if len(langs - {None}) > 1:
+    requests = checked_requests(args.file, settings, MAX_QUESTIONS)
+    langs = {request.lang or language(args.lang, settings) for request in requests} - {None}
+    if len(langs) > 1:
         raise MathtaleError(f"{args.file}: a sheet is in one language, and the rows ask for two.", "language")
-    return next(filter(None, langs), None), parts
+    parts = [Part(equation=r.equation, n=count, topic=r.topics, ask=args.ask or []) for r in requests]
+    return next(iter(langs), None), parts

@@ -1,6 +1,7 @@
 """Whether a value is believable for the entities that it was cast with."""
 
 from fractions import Fraction
+from math import inf
 
 from mathtale.algebra.printing import decimal_places
 from mathtale.algebra.tree import Node, Num, Pi, walk
@@ -10,7 +11,7 @@ from mathtale.memory.entities import Entity
 from mathtale.memory.logic import Kind
 
 _ABSTRACT = ("portion", "factor", "number")
-_FIXED = ("each", "level", "shift")  # ranges that are facts, and never stretched
+_FIXED = (".each", ".level", ".shift")  # ranges that are facts, and never stretched
 _PI = Fraction("3.14")
 
 
@@ -65,6 +66,22 @@ def strain(
     return cost + (2 if last else 4)
 
 
+def comfortable(kind: Kind, args: tuple[Entity, ...], *, is_said: bool) -> tuple[float, float]:
+    """The values whose size costs nothing."""
+    entry = kind.entry
+    low, high = entry.range if isinstance(entry.range, tuple) else (entry.least, inf)
+    for use, path in (("range", entry.range), ("upto", entry.upto), ("floor", is_said and entry.floor)):
+        if path and isinstance(path, str) and (bounds := _bounds(path, kind, args)):
+            low, high = max(low, bounds[0] / (1.5 if use == "upto" else 1)), min(high, bounds[1])
+    return low, high
+
+
+def _bounds(path: str, kind: Kind, args: tuple[Entity, ...]) -> tuple[float, float] | None:
+    owner, _, name = path.rpartition(".")
+    entity = entity_at(owner, kind, args)
+    return entity.ranges.get(name) if entity else None
+
+
 def _size_strain(
     value: Fraction, kind: Kind, args: tuple[Entity, ...], is_said: bool, stretch: float
 ) -> float | None:
@@ -72,10 +89,8 @@ def _size_strain(
     cost = 0.0
     for use, path in (("range", entry.range), ("upto", entry.upto), ("floor", is_said and entry.floor)):
         if path and isinstance(path, str):
-            owner, _, name = path.rpartition(".")
-            entity = entity_at(owner, kind, args)
-            bounds = entity and entity.ranges.get(name)
-            slack = 1 if name in _FIXED else stretch
+            bounds = _bounds(path, kind, args)
+            slack = 1 if path.endswith(_FIXED) else stretch
             if not bounds or size > bounds[1] * slack:
                 return None
             if use == "range" and size * slack < bounds[0] and not (value == 0 and bounds[0] <= 3):

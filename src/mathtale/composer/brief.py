@@ -20,7 +20,7 @@ class Likeness(NamedTuple):
     """Enough of a story to tell it again with other numbers. It can be stored."""
 
     scene: str
-    structure: str
+    structure: str | None  # or any
     marks: tuple[str, ...]  # of its wordings and its cast
 
 

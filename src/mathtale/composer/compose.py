@@ -24,7 +24,7 @@ from mathtale.composer.spare import add_spare_fact
 from mathtale.composer.story import Story
 from mathtale.composer.tiling import tilings
 from mathtale.memory.entities import EVENTS, Stage
-from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Retrieval
+from mathtale.memory.retrieval import THEME, UNUSED, Candidate, Name, Retrieval
 
 _NARRATORS: dict[str, type[Narrator]] = {"en": EnglishNarrator, "zh": ChineseNarrator}
 # The search is budgeted in steps, not seconds, so that it gives the same story on any machine.
@@ -38,7 +38,7 @@ _ASKED_FOR = 2  # a situation that the lesson names is not far-fetched
 _UNLIKE = 2  # for each wording or member of the cast that a twin lacks
 
 
-class _Attempt(NamedTuple):
+class Attempt(NamedTuple):
     cost: float
     plan: Plan
     story: Story
@@ -84,16 +84,16 @@ class Composer:
     def draft(self, rng: Random, told: Counter[str]) -> Draft | None:
         """A story, or None if no plan can be cast. `told` counts what earlier problems have used."""
         best, best_cost = None, 0.0
-        for attempt in self._attempts(rng):
+        for attempt in self.attempts(rng):
             cost = attempt.cost + staleness(attempt.story, told) + NOISE * rng.random()
             if best is None or cost < best_cost:
                 best, best_cost = attempt, cost
             if self.brief.like and not self._unlikeness(attempt.story):
                 best = attempt
                 break
-        return best and self._finish(best)
+        return best and self.finish(best)
 
-    def _attempts(self, rng: Random) -> Iterator[_Attempt]:
+    def attempts(self, rng: Random) -> Iterator[Attempt]:
         """Stories from the most promising scenes, until enough are in hand that no later scene could beat."""
         if not self.plans:
             return
@@ -170,18 +170,30 @@ class Composer:
                 ranked.append((plan.cost - bonus + 2 * NOISE * rng.random(), plan))
         return [plan for _, plan in sorted(ranked, key=lambda pair: pair[0])]
 
+    def retold(self, attempt: Attempt, stage: Stage, rng: Random) -> Attempt | None:
+        """Its story as that now stands, with the same names."""
+        return self._told(attempt.plan, attempt.story, attempt.candidate, stage, rng, attempt.narrator.names)
+
     def _told(
-        self, plan: Plan, story: Story, candidate: Candidate, stage: Stage, rng: Random
-    ) -> _Attempt | None:
+        self,
+        plan: Plan,
+        story: Story,
+        candidate: Candidate,
+        stage: Stage,
+        rng: Random,
+        names: Sequence[Name] | None = None,
+    ) -> Attempt | None:
         retrieval, brief = self.retrieval, self.brief
-        if (brief.like and story.structure != brief.like.structure) or (
+        if (brief.like and brief.like.structure not in (None, story.structure)) or (
             brief.avoid and signature(story)[0] in brief.avoid
         ):
             return None
         amount = self.chart.logic.kinds["amount"]
-        if brief.spare_fact and not add_spare_fact(story, stage, amount, retrieval.grammar, rng):
+        if brief.spare_fact and not (
+            story.spare or add_spare_fact(story, stage, amount, retrieval.grammar, rng)
+        ):
             return None
-        narrator = _NARRATORS[retrieval.grammar.CODE](story, stage, retrieval, rng)
+        narrator = _NARRATORS[retrieval.grammar.CODE](story, stage, retrieval, rng, names)
         sentences = narrator.tell()
         if defect(sentences, narrator) or brief.is_too_long(sentences, retrieval.grammar):
             return None
@@ -196,9 +208,9 @@ class Composer:
             return None
         cost += repetition(story) + timelessness(story) + _UNLIKE * self._unlikeness(story)
         cost += candidate.penalty + UNUSED * missing - centrality(story, retrieval.likeness)
-        return _Attempt(cost, plan, story, sentences, narrator, candidate)
+        return Attempt(cost, plan, story, sentences, narrator, candidate)
 
-    def _finish(self, attempt: _Attempt) -> Draft:
+    def finish(self, attempt: Attempt) -> Draft:
         story = attempt.story
         key = attempt.plan.key(story, attempt.narrator)
         events = [entity.key for entity in story.entities if entity.sort in EVENTS]
@@ -220,8 +232,7 @@ class Composer:
             likeness=Likeness(attempt.candidate.place, story.structure, _marks(story)),
             narrator=attempt.narrator,
         )
-        sign = self.brief.currency
-        return in_currency(draft, sign) if sign and sign != "$" else draft
+        return in_currency(draft, self.brief.currency)
 
 
 def _marks(story: Story) -> tuple[str, ...]:

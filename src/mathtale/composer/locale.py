@@ -98,17 +98,19 @@ def is_foreign(story: Story, text: str, units: str | None, currency: str | None)
     return bool(used & banned) or any(re.search(rf"\b{word}\b", fixed) for word in spelled)
 
 
-def in_currency(draft: Draft, sign: str) -> Draft:
+def exchanged(text: str, sign: str | None) -> str:
+    if not sign or sign == "$":
+        return text
     name, cent = CURRENCIES[sign]
+    text = re.sub(r"(\$[\d,]+) bill", r"\1 note", text)
+    text = re.sub(r"\$(?=\d)", sign, text).replace("nearest cent", f"nearest {cent}")
+    return re.sub(r"(?<!sand )\bdollar(?=s?\b)", name, text)
 
-    def swapped(text: str) -> str:
-        text = re.sub(r"(\$[\d,]+) bill", r"\1 note", text)
-        text = re.sub(r"\$(?=\d)", sign, text).replace("nearest cent", f"nearest {cent}")
-        return re.sub(r"(?<!sand )\bdollar(?=s?\b)", name, text)
 
-    return changed(
-        draft,
-        text=swapped(draft.text),
-        answers=[changed(a, text=swapped(a.text), unit=a.unit and swapped(a.unit)) for a in draft.answers],
-        steps=[changed(step, text=swapped(step.text)) for step in draft.steps],
-    )
+def in_currency(draft: Draft, sign: str | None) -> Draft:
+    answers = [
+        changed(a, text=exchanged(a.text, sign), unit=a.unit and exchanged(a.unit, sign))
+        for a in draft.answers
+    ]
+    steps = [changed(step, text=exchanged(step.text, sign)) for step in draft.steps]
+    return changed(draft, text=exchanged(draft.text, sign), answers=answers, steps=steps)

@@ -12,7 +12,7 @@ from mathtale.composer.story import Cast, Quantity, Story
 from mathtale.language.numbers import Numeral
 from mathtale.memory.entities import Entity, Stage
 from mathtale.memory.phrases import Phrases
-from mathtale.memory.retrieval import Retrieval
+from mathtale.memory.retrieval import Name, Retrieval
 from mathtale.memory.wording import Sentence, Wording
 from mathtale.problem import Answer, Step
 
@@ -29,12 +29,25 @@ class Narrator(ABC):
 
     keeps_percents = False  # 1 - 25% is 75%, and not 0.75
 
-    def __init__(self, story: Story, stage: Stage, retrieval: Retrieval, rng: Random) -> None:
+    def __init__(
+        self,
+        story: Story,
+        stage: Stage,
+        retrieval: Retrieval,
+        rng: Random,
+        names: Sequence[Name] | None = None,
+    ) -> None:
+        """`names` are those of an earlier telling."""
         self.story = story
         self.stage = stage
         self.retrieval = retrieval
         self.rng = rng
         self.phrases: Phrases = retrieval.memory.phrases
+
+    @property
+    @abstractmethod
+    def names(self) -> Sequence[Name]:
+        """Those that the actors get, in the order that they appear."""
 
     def gain(self, text: str) -> float:
         """How much of the topics a text holds."""

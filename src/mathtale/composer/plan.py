@@ -54,6 +54,7 @@ class Chart:
         brief: Brief,
     ) -> None:
         self.brief = brief
+        self.giving = _giving(logic, brief.using)
         self.room = MAX_ENTRIES * effort
         self.logic = logic
         self.solution = solution
@@ -119,10 +120,8 @@ class Chart:
                 return
             if (said := spoken(node, kind)) and kind.words["fact"]:
                 yield Option(said[1], said[1], tuple((wording, 0) for wording in kind.words["fact"]))
-        for situation in self.logic.giving[kind.name]:
+        for situation in self.giving.get(kind.name, ()):
             if situation.entry.top if place == "inner" else situation.entry.inner:
-                continue
-            if not (situation.is_link and not situation.entry.top) and not self.brief.allows(situation.name):
                 continue
             for roles, cost in self._bindings(situation.pattern, node):
                 if self._holds(situation, roles) and (wordings := self._wordings(situation, roles, place)):
@@ -180,6 +179,17 @@ class Chart:
             if total == inf:
                 break
         return total
+
+
+def _giving(logic: Logic, using: frozenset[str]) -> dict[str, list[Situation]]:
+    """By kind, the situations allowed. A link that only lets one kind stand for another always is."""
+    if not using:
+        return logic.giving
+    table: dict[str, list[Situation]] = {}
+    for situation in logic.situations:
+        if situation.name in using or (situation.is_link and not situation.entry.top):
+            table.setdefault(situation.result.kind, []).append(situation)
+    return table
 
 
 def asks_result(wording: Wording, situation: Situation) -> bool:

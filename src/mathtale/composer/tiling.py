@@ -65,7 +65,7 @@ def tilings(system: System, chart: Chart) -> Iterator[Tiling]:
         goals = [(left, right, False), (Op("=", left, right), right, False)]
     for node, given, scaled in goals:
         is_balance = isinstance(node, Op) and node.op == "="
-        for kind in chart.logic.kinds.values():
+        for kind in (kind for name, kind in chart.logic.kinds.items() if name in chart.giving):
             if is_balance == (kind.name == "balance") and (kind.entry.unit == "portion" or not scaled):
                 for option in chart.options(node, kind, "ask" if given is None else "close"):
                     yield Tiling(chart, node, kind, option, given, scaled, scaled or percent)

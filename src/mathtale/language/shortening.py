@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from mathtale.language.units import UNITS
@@ -21,7 +21,14 @@ class Shortener:
     topics: Sequence[Word]
     class_of: Callable[[str], str | None]  # None unless the words name one thing, as "ice cream" does
 
+    _nouns: dict[Word, Word] = field(default_factory=dict)
+
     def noun(self, word: Word) -> Word:
+        if word not in self._nouns:
+            self._nouns[word] = self._noun(word)
+        return self._nouns[word]
+
+    def _noun(self, word: Word) -> Word:
         if not word.singular:
             return word
         if word_class := self.class_of(word.singular):  # a car mechanic is a mechanic, but a hot dog no dog

@@ -105,7 +105,7 @@ class Page:
 
     def _for_skill(self, skill: Skill, own: tuple[str, ...], is_strict: bool, rng: Random) -> Entry | None:
         """The first good story, or else the best of a few. Unless strict, some wishes give way."""
-        forms = self.in_turn([form for form in skill.forms if self._offers(form)], lambda form: form.key, rng)
+        forms = self.in_turn([form for form in skill.forms if self.offers(form)], lambda form: form.key, rng)
         interests: list[tuple[str, ...]] = [(t,) for t in self.in_turn(self.interests, str, rng)]
         interests = [own] if own or not interests else interests
         found: list[tuple[float, Entry]] = []
@@ -119,7 +119,7 @@ class Page:
                     break
         return min(found, key=lambda pair: pair[0])[1] if found else None
 
-    def _offers(self, form: Form) -> bool:
+    def offers(self, form: Form) -> bool:
         only, units = form.entry.only, "metric" if self.lang == "zh" else self.options.units
         return only in (None, self.lang) or (only in ("metric", "us") and units in (None, only))
 

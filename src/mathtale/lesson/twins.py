@@ -1,5 +1,6 @@
 """Twins: a problem again with other numbers, as hard as the first and with another answer."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -50,7 +51,7 @@ def twin(
         draft = puzzle(system, solutions, original.ask, name, retrieval.memory.phrases, rng)
         return Entry(draft, original.topics, retrieval)
     own = replace(page.brief(original.form), avoid=frozenset())
-    names = frozenset(likeness.structure.replace("(", ",").replace(")", ",").replace(":", ",").split(","))
+    names = frozenset(re.findall(r"[^(),:]+", likeness.structure or ""))
     for brief in (replace(own, like=likeness, using=own.using or names), own):
         for system, solutions in candidates:
             composer = Composer(system, solutions, original.ask, retrieval, brief, 0.5)

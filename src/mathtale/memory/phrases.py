@@ -1,5 +1,6 @@
-"""A language's fixed words: the headings of steps, instructions on rounding, and number puzzles."""
+"""A language's fixed words: the headings of steps, instructions on rounding, number puzzles and synonyms."""
 
+import re
 from functools import cache, cached_property
 
 from mathtale.algebra.printing import show
@@ -28,6 +29,11 @@ class Phrases:
     def step(self, label: str, left: Node, right: Node | str, unit: str = "") -> Step:
         equation = f"{show(left)} = {right if isinstance(right, str) else show(right)}"
         return Step(label, equation, self.grammar.written(left, right, unit))
+
+    @cached_property
+    def synonyms(self) -> dict[re.Pattern[str], list[str]]:
+        table: dict[str, list[str]] = read_toml(DATA / self.lang / "synonyms.toml")["synonyms"]
+        return {re.compile(pattern): words for pattern, words in table.items()}
 
     @cached_property
     def puzzles(self) -> dict[str, list[str]]:

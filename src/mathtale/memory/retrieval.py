@@ -95,7 +95,14 @@ class Retrieval:
     def prefer(self, scenarios: Collection[str]) -> None:
         """Only these, and a user's own, for when no topic chooses one."""
         files = self.memory.scenarios
-        self.scenarios = [f for f in files if not scenarios or f.path.stem in scenarios or not f.witnessed]
+        self.scenarios = (
+            [f for f in files if f.path.stem in scenarios or not f.witnessed] if scenarios else files
+        )
+
+    def forget(self) -> None:
+        """What it has worked out about entities, which a long run would pile up."""
+        self._likeness.clear()
+        self._interest.clear()
 
     def at(self, place: str) -> Candidate | None:
         """The scene that `Candidate.place` names."""
@@ -107,10 +114,7 @@ class Retrieval:
     def cued(self, also: Sequence[str] = ()) -> list[Situation | Clue]:
         """The situations that a topic such as "sales tax" or "area" asks for."""
         cues = {topic.head.strip() for topic in self.topics} | set(also)
-        stems = self.memory.lexicon.stems
-        logic = self.memory.logic
-        situations: list[Situation | Clue] = [*logic.situations, *logic.families, *logic.clues]
-        return [s for s in situations if any(stems(cue).strip() in cues for cue in s.cues)]
+        return [entry for entry, own in _cues_of(self.memory) if not cues.isdisjoint(own)]
 
     @cached_property
     def _cues(self) -> set[str]:
@@ -172,6 +176,8 @@ class Retrieval:
 
     def interest(self, entity: Entity) -> float:
         """Above zero if the entity, or a part of it, would bring a topic into the story."""
+        if not self.topics:
+            return 0
         if entity not in self._interest:
             self._interest[entity] = score = self.likeness(entity)
             parts = (part for link in _PARTS for part in entity.links.get(link, ()))
@@ -260,6 +266,13 @@ class Retrieval:
         scenarios = (c.file.scenario for c in written if c.is_named)
         names = {stems(name) for scenario in scenarios for name in (scenario.name, *scenario.topics)}
         return stems(topic.word.singular) in names - {topic.head}
+
+
+@lru_cache(maxsize=4)
+def _cues_of(memory: Memory) -> list[tuple[Situation | Clue, set[str]]]:
+    logic, stems = memory.logic, memory.lexicon.stems
+    entries: list[Situation | Clue] = [*logic.situations, *logic.families, *logic.clues]
+    return [(entry, {stems(cue).strip() for cue in entry.cues}) for entry in entries if entry.cues]
 
 
 @lru_cache(maxsize=1024)

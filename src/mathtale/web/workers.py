@@ -3,8 +3,6 @@
 import asyncio
 import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -12,6 +10,7 @@ from contextlib import nullcontext
 from typing import TypeVar
 
 from mathtale.errors import MathtaleError
+from mathtale.processes import as_worker
 from mathtale.web.tasks import warm_up
 
 T = TypeVar("T")
@@ -54,17 +53,7 @@ class Workers:
 
 
 def _pool() -> ProcessPoolExecutor:
-    pool = ProcessPoolExecutor(COUNT, multiprocessing.get_context("spawn"), _start)
+    pool = ProcessPoolExecutor(COUNT, multiprocessing.get_context("spawn"), as_worker)
     for _ in range(COUNT):
         pool.submit(warm_up)
     return pool
-
-
-def _start() -> None:
-    def leave_with_the_server() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave_with_the_server, daemon=True).start()

@@ -28,10 +28,25 @@ _OF_ANY_VERB = set("了给去出走掉到来")
 class ChineseNarrator(Narrator):
     keeps_percents = True
 
-    def __init__(self, story: Story, stage: Stage, retrieval: Retrieval, rng: Random) -> None:
+    def __init__(
+        self,
+        story: Story,
+        stage: Stage,
+        retrieval: Retrieval,
+        rng: Random,
+        names: Sequence[Name] | None = None,
+    ) -> None:
         super().__init__(story, stage, retrieval, rng)
-        self.speaker = Speaker(story, self._names(), [topic.word.singular for topic in retrieval.topics])
+        self.speaker = Speaker(
+            story,
+            self._names() if names is None else names,
+            [topic.word.singular for topic in retrieval.topics],
+        )
         self.question = ""
+
+    @property
+    def names(self) -> Sequence[Name]:
+        return self.speaker.names
 
     def _names(self) -> list[Name]:
         """甲 comes before 乙, so a scene's own names keep their order."""

@@ -1,7 +1,7 @@
 """An English story: its sentences in their frame, and the words of its key."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -22,9 +22,20 @@ _PLAIN_FACT = re.compile(r" (?P<verb>[a-z ]+?) (?P<what>(?:[\d$]|an? )(?!.* time
 
 
 class EnglishNarrator(Narrator):
-    def __init__(self, story: Story, stage: Stage, retrieval: Retrieval, rng: Random) -> None:
+    def __init__(
+        self,
+        story: Story,
+        stage: Stage,
+        retrieval: Retrieval,
+        rng: Random,
+        names: Sequence[Name] | None = None,
+    ) -> None:
         super().__init__(story, stage, retrieval, rng)
-        self.speaker = Speaker(story, self._names(), retrieval.shortener, rng)
+        self.speaker = Speaker(story, self._names() if names is None else names, retrieval.shortener, rng)
+
+    @property
+    def names(self) -> Sequence[Name]:
+        return self.speaker.names
 
     def _names(self) -> list[Name]:
         stage, rng = self.stage, self.rng
