@@ -40,10 +40,10 @@ readers found. The rows were not checked against any benchmark.
 """
 _COMPOSED = """\
 Each text is built from its equation, out of scenarios and wordings that language models wrote for
-mathtale{own}. No text is taken from another dataset, and no model is run.""" _LEARNED = """\ A
-trained model wrote the texts, and they are **unchecked**: the answers and steps are the equation's,
-and the text often does not match it. The model may repeat its training data, whose terms then
-apply."""
+mathtale{own}. No text is taken from another dataset, and no model is run."""
+_LEARNED = """\
+A trained model wrote the texts, and they are **unchecked**: the answers and steps are the equation's,
+and the text often does not match it. The model may repeat its training data, whose terms then apply."""
 
 
 def card(recipe: Recipe, manifest: dict[str, Any]) -> str:

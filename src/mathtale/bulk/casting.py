@@ -60,9 +60,7 @@ class Caster:
         yield [one.row(one.first, people := next(names), [0]), other.row(other.first, people, [0])]
         if not (one.numbers and other.numbers) or self.found.form:
             return
-        draws = one.numbers.draws(self.rng)
-        next(draws)
-        for values in draws:
+        for values in islice(one.numbers.draws(self.rng), 1, 3 * _FEWEST_TELLINGS):
             if twin := other.numbers.beside(one.numbers, values):
                 yield [one.row(values, people := next(names), [0]), other.row(twin, people, [0])]
 
