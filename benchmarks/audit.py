@@ -1,6 +1,6 @@
 """The blind audit: draw fresh problems for readers, and then score their marks.
 
-python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra | --chinese | --skills]
+python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra | --chinese | --skills | --dataset]
 python benchmarks/audit.py score FOLDER
 
 A reader gets FOLDER/texts-K.jsonl and the rubric, and after solving those, topics-K.jsonl. For each
@@ -9,6 +9,7 @@ the topics come with each problem's skill, and a mark has "on_skill": true or fa
 """
 
 import argparse
+import json
 from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
@@ -113,7 +114,17 @@ def _skills(seed: int, n: int) -> list[dict]:
     return samples["en"].shuffled(rows)
 
 
+def _dataset(folder: Path, seed: int, n: int) -> list[dict]:
+    rng, rows = Random(seed), []
+    for path in rng.choices(sorted(folder.glob("*-*.jsonl")), k=n):
+        row = json.loads(rng.choice(path.read_bytes().splitlines()))
+        rows.append(row | {"parts": [PARTS[min(sets.operators(parse(row["equation"])), 3) - 1]]})
+    return rows
+
+
 def draw(args: argparse.Namespace) -> None:
+    if args.dataset:
+        return _hand_out(args.folder, _dataset(args.data, args.seed, 100), [], ("id", "topic"))
     if args.skills:
         return _hand_out(args.folder, _skills(args.seed, 100), [], ("id", "topic", "skill"))
     sample = _Sample(args.seed, "zh" if args.chinese else "en")
@@ -167,6 +178,7 @@ def main() -> None:
         "--chinese", action="store_true", help="120 from Math23K and 30 from HMWP, in Chinese"
     )
     command.add_argument("--skills", action="store_true", help="100 over all skills; DATA is not read")
+    command.add_argument("--dataset", action="store_true", help="100 rows of the dataset in DATA")
     command.set_defaults(run=draw)
     command = commands.add_parser("score")
     command.add_argument("folder", type=Path)

@@ -1,5 +1,6 @@
 """A batch of rows: a function of the recipe and the batch's number alone, wherever it runs."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -21,7 +22,8 @@ from mathtale.version import __version__
 
 TURNS = 8  # in a batch; each is worth `per_story` rows
 _TRIES = 60
-_LENGTHS = (0, 8, 22, 34, 24, 12, 6, 3, 2)  # how common each number of operators is
+_WORTH_MORE = 8  # rows from an equation's first story, for it to get others
+_LENGTHS = (0, 6, 17, 36, 29, 12, 6, 3, 2)  # how common each number of operators is
 
 Group = Sequence[Row]  # a row, or a contrast pair
 
@@ -33,6 +35,7 @@ def batch(recipe: bytes, number: int) -> list[Group]:
 
 @lru_cache(maxsize=1)
 def _maker(recipe: bytes) -> "_Maker":
+    gc.set_threshold(50_000)  # the memories are many objects that never die
     return _Maker(msgspec.json.decode(recipe, type=Recipe))
 
 
@@ -52,22 +55,23 @@ class _Maker:
         has_spare, has_pair = rng.random() < recipe.spare_facts, rng.random() < recipe.contrast_pairs
         left, failures, source = recipe.per_story, 0, self._source(turn, rng)
         while left > 0 and failures < _TRIES:
-            finder, find, id = source()
-            finder.brief = replace(finder.brief, spare_fact=has_spare and failures < _TRIES // 2)
-            found = find(failures)
-            caster = found and Caster(
-                recipe, finder, found, self.pages[finder.retrieval.grammar.CODE].roster, id
-            )
-            wants_pair = has_pair and left > 1 and failures < _TRIES // 2
-            groups = list(islice(caster.groups(left, wants_pair), left // (1 + wants_pair))) if caster else []
-            yield from groups
-            left -= sum(map(len, groups))
-            failures += not groups
+            (finder, find, id), is_early, before = source(), failures < _TRIES // 2, left
+            finder.brief = replace(finder.brief, spare_fact=has_spare and is_early)
+            roster = self.pages[finder.retrieval.grammar.CODE].roster
+            for found in find(failures):
+                as_pairs = has_pair and left > 1 and is_early
+                groups = Caster(recipe, finder, found, roster, id).groups(left, as_pairs)
+                for group in islice(groups, left // (1 + as_pairs)):
+                    left -= len(group)
+                    yield group
+                if left <= 0 or before - left < _WORTH_MORE:
+                    break
+            failures += left == before
             finder.retrieval.forget()
 
     def _source(
         self, turn: int, rng: Random
-    ) -> Callable[[], tuple[Finder, Callable[[int], Found | None], str | None]]:
+    ) -> Callable[[], tuple[Finder, Callable[[int], Iterator[Found]], str | None]]:
         recipe = self.recipe
         request = recipe.requests[turn % len(recipe.requests)] if recipe.requests else None
         count = len(self.skills) + max(len(self.skills), 1) * bool(recipe.operators)
@@ -81,7 +85,7 @@ class _Maker:
         topics = request.topics if request and request.topics else tuple(rng.sample(own, min(len(own), 1)))
         retrieval = self.retrieval(topics, lang)
 
-        def source() -> tuple[Finder, Callable[[int], Found | None], str | None]:
+        def source() -> tuple[Finder, Callable[[int], Iterator[Found]], str | None]:
             form = rng.choice([form for form in skill.forms if page.offers(form)]) if skill else None
             retrieval.seat(rng.sample(page.roster, len(page.roster)))
             finder = Finder(self.settings, retrieval, topics, page.brief(form), rng)

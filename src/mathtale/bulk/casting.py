@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, repeat
+from math import inf
 from typing import NamedTuple
 
 from mathtale.algebra.tree import Num, Var
+from mathtale.algebra.values import Solution
 from mathtale.bulk.layouts import row
 from mathtale.bulk.mold import Mold, Row, escaped
 from mathtale.bulk.paraphrases import paraphrases, with_synonyms
@@ -17,11 +19,12 @@ from mathtale.bulk.stories import Finder, Found
 from mathtale.composer.compose import Attempt, Composer
 from mathtale.composer.draft import Draft
 from mathtale.composer.locale import exchanged
+from mathtale.composer.story import Story
 from mathtale.curriculum.sampling import samples
 from mathtale.generator import as_problem
 from mathtale.memory.retrieval import Name
 
-_TELLINGS_A_TEXT, _FEWEST_TELLINGS = 1.5, 60
+_TELLINGS_A_TEXT, _FEWEST_TELLINGS = 1.8, 45
 _AFTER_AN_ARTICLE = re.compile(r"\b[Aa]n? \$?(\d[\d,]*(?:\.\d+)?)")  # a $20 bill, but an $80 one
 
 
@@ -67,6 +70,8 @@ class Caster:
     def _ready(
         self, composer: Composer, attempt: Attempt, wanted: int, names: Sequence[Name] | None = None
     ) -> _Ready:
+        if not (self.found.kept or _can_change(attempt.story, composer.chart.solution)):
+            wanted = 1
         attempt, stretches = paraphrases(composer, attempt, wanted, self.rng)
         draft, phrases, sign = composer.finish(attempt), attempt.narrator.phrases, composer.brief.currency
         if wanted > 1:
@@ -176,3 +181,11 @@ class Caster:
             names = [pool[int(random() * len(pool))] for pool in pools]
             if len(set(names)) == len(names):
                 yield names
+
+
+def _can_change(story: Story, solution: Solution) -> bool:
+    try:
+        Renumbering(story, solution, set(), (1, inf))
+    except Fixed:
+        return False
+    return True

@@ -65,7 +65,7 @@ class Mold:
 
     def _walked(self, value: Any, key: str) -> Any:
         if isinstance(value, dict):
-            inner = {"solution": "exact", "answers": "answer"}.get(key)
+            inner = {"solution": "exact", "answers": "shown"}.get(key)
             return {
                 k: self._walked(v, inner if inner == "exact" or (inner and k == "text") else k)
                 for k, v in value.items()
@@ -93,7 +93,7 @@ class Mold:
             value, is_percent = _value(found[1]), bool(found[2])
             if (place := self.free.get(value / 100 if is_percent else value)) is None:
                 return found[0]
-            is_grouped = self.is_english and (key in ("text", "answer") or "," in found[1])
+            is_grouped = self.is_english and (key in ("text", "shown") or "," in found[1])
             has_cents = (
                 self.is_english
                 and registers[place].is_money

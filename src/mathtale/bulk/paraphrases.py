@@ -19,7 +19,7 @@ from mathtale.memory.entities import Stage
 from mathtale.memory.phrases import Phrases
 from mathtale.memory.wording import Wording
 
-_SYNONYMS = 2
+_SYNONYMS = 3
 _WORSE = 1.0  # how much more a paraphrase may cost
 _PRONOUN = re.compile(r"\b(?:[Ss]he|[Hh]e|[Hh]er|[Hh]im|[Hh]is|[Ii]ts?)\b|[他她]")
 _EVENTS = ("gain", "lose", "arrive", "leave")

@@ -178,6 +178,7 @@ class Renumbering:
         typed = (n for n in system.nodes() if n not in moving and getattr(n, "value", None) != revealed)
         constants = {n.value for n in (*patterns, *typed) if isinstance(n, Num)}
         constants |= {r.value for r in self.registers if not r.is_free}
+        constants = set(map(abs, constants))
         if any(q.numeral and q.numeral.notation == "fraction" for q in self.quantities):
             parts = (
                 (c.numerator, c.denominator, c.numerator % c.denominator, int(c)) for c in constants if c % 1

@@ -22,6 +22,8 @@ from mathtale.memory.retrieval import Retrieval
 
 _EFFORT, _EFFORT_ON_A_TOPIC = 0.05, 0.2
 _MARGIN, _MARGIN_ON_A_TOPIC = 2.5, 4.5  # how far a story's cost may be above its plan's
+_SEARCHES, _BEFORE_A_PUZZLE = 4, 3
+_STORIES_IF_SHORT, _STORIES_IF_LONG = 8, 2  # for one equation: only long ones keep bringing new structures
 _OPPOSITES = {"+": "-", "-": "+"}
 
 
@@ -46,40 +48,54 @@ class Finder:
             rng,
         )
 
-    def of_length(self, operators: int, sizes: tuple[int, int], tries: int) -> Found | None:
+    def of_length(self, operators: int, sizes: tuple[int, int], tries: int) -> Iterator[Found]:
         """`tries` counts the failures so far. After many, any story will do."""
-        grown = grow(self.retrieval.memory, operators, sizes, self.rng)
-        return grown and self._first(
-            grown.system, grown.solutions, replace(self.brief, using=grown.using), tries
-        )
+        if grown := grow(self.retrieval.memory, operators, sizes, self.rng):
+            yield from self._stories(
+                grown.system, grown.solutions, replace(self.brief, using=grown.using), tries
+            )
 
-    def of_form(self, form: Form, tries: int) -> Found | None:
-        sample = next(samples(form, self.rng, self.settings.options.carrying), None)
-        found = sample and self._first(*sample, self.brief, tries, 4)
-        return replace(found, form=form) if found else None
+    def of_form(self, form: Form, tries: int) -> Iterator[Found]:
+        if sample := next(samples(form, self.rng, self.settings.options.carrying), None):
+            yield from (replace(found, form=form) for found in self._stories(*sample, self.brief, tries, 4))
 
-    def of_request(self, typed: System, tries: int) -> Found | None:
+    def of_request(self, typed: System, tries: int) -> Iterator[Found]:
         system, solutions = fill(typed, self.rng) if typed.slots else (typed, solve(typed))
-        if found := self._first(system, solutions, self.brief, tries, 8):
-            return replace(found, kept=typed)
-        if tries < 3:
-            return None
-        return Found(Writer(system, self.retrieval, list(solutions[0]), self.brief).draft(self.rng))
+        yield from (
+            replace(found, kept=typed) for found in self._stories(system, solutions, self.brief, tries, 8)
+        )
+        if tries >= _BEFORE_A_PUZZLE:
+            yield Found(Writer(system, self.retrieval, list(solutions[0]), self.brief).draft(self.rng))
 
-    def _first(
+    def _stories(
         self, system: System, solutions: list[Solution], brief: Brief, tries: int, effort: float = 1
-    ) -> Found | None:
+    ) -> Iterator[Found]:
+        """Planning and failing cost the most, so an equation that has one story is asked for a few more."""
         ask, has_topic = list(solutions[0]), bool(self.retrieval.topics)
         if learned := self.settings.learned:
-            return Found(learned.writer(system, self.topics, ask).draft(self.rng))
+            yield Found(learned.writer(system, self.topics, ask).draft(self.rng))
+            return
         effort *= _EFFORT_ON_A_TOPIC if has_topic else _EFFORT
         is_algebra = sum(isinstance(node, Var) for node in system.nodes()) > 1
         composer = Composer(system, solutions, ask, self.retrieval, brief, max(effort, 0.5 * is_algebra))
         most = (
             composer.floor + (_MARGIN_ON_A_TOPIC if has_topic else _MARGIN) + tries / 2 * (effort > _EFFORT)
         )
-        attempt = next((attempt for attempt in composer.attempts(self.rng) if attempt.cost < most), None)
-        return attempt and Found((composer, attempt))
+        operators = sum(isinstance(node, Op) for node in system.nodes())
+        told: set[tuple[str, str]] = set()
+        for _ in range(_SEARCHES):
+            count = len(told)
+            for attempt in composer.attempts(self.rng):
+                if (
+                    attempt.cost < most
+                    and (story := (attempt.candidate.place, attempt.story.structure)) not in told
+                ):
+                    told.add(story)
+                    yield Found((composer, attempt))
+                    if len(told) == (_STORIES_IF_LONG if operators > 2 else _STORIES_IF_SHORT):
+                        return
+            if len(told) == count:
+                return
 
     def contrast(self, composer: Composer, attempt: Attempt, draft: Draft) -> tuple[Composer, Attempt] | None:
         """The same people, things and numbers with one plus or minus turned round, and so another answer."""
