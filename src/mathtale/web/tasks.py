@@ -1,5 +1,6 @@
 """What each route does. These run in the worker processes; docs/web.md describes the requests."""
 
+import gc
 from typing import Annotated
 
 import msgspec
@@ -96,7 +97,10 @@ def opened(sheet: Sheet) -> bytes:
 
 
 def file(request: Export) -> bytes:
-    return export(request.sheet, request.format, pages=request.pages, choices=request.choices)
+    data = export(request.sheet, request.format, pages=request.pages, choices=request.choices)
+    if request.format == "docx":  # a document is megabytes in few objects, so the collector would come late
+        gc.collect()
+    return data
 
 
 def warm_up() -> None:
