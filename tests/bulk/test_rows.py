@@ -103,6 +103,14 @@ def test_requests_keep_their_typed_numbers(made, tmp_path):
     assert all(re.fullmatch(shapes[row["id"]], row["equation"]) for row in found)
 
 
+@pytest.mark.parametrize(
+    "equation", ["N0 + N1/x = N2", "-8 + N0", "N0*(3/4) + N1", "(N0 + N1)/2", "N0/N1*100", "N0*$4.50 + N1"]
+)
+def test_a_number_that_stays_is_never_taken_for_one_that_changes(made, tmp_path, equation):
+    (file := tmp_path / "requests.csv").write_text(f"equation\n{equation}\n")
+    assert faults(made("-n", 80, "--per-story", 8, "--from", file)) == []
+
+
 def test_a_source_that_runs_dry_says_so(run, tmp_path):
     (file := tmp_path / "requests.csv").write_text("equation\nsqrt(x+5)=4\n")
     result = run(

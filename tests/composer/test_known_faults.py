@@ -208,3 +208,16 @@ def test_a_pupil_gets_most_of_a_quiz_right():
 def test_arithmetic_is_never_told_as_algebra_with_the_same_answer(equation):
     for problem in mathtale.generate(equation, n=3, seed=1):
         assert not any("x" in step.equation for step in problem.steps), problem.text
+
+
+@pytest.mark.parametrize("equation", ["168/((1-3/8*(1/3))*(1-1/5))", "200-(20*3+45)"])
+def test_a_day_that_only_serves_for_comparing_is_not_left_out_of_a_total(equation):
+    for problem in mathtale.generate(equation, topic="factory", n=25, seed=1):
+        assert not re.search(
+            r"(part-of-the-rest|progress-in-stints)\((part-of-a-part|stint-times)", problem.structure
+        )
+
+
+def test_two_purchases_do_not_run_into_one_sentence():
+    for problem in mathtale.generate("65+33+123+70", topic="camping store", n=40, seed=1):
+        assert "buys it and" not in problem.text

@@ -8,6 +8,7 @@ from itertools import islice, repeat
 from math import inf
 from typing import NamedTuple
 
+from mathtale.algebra.printing import show_system
 from mathtale.algebra.tree import Num, Var
 from mathtale.algebra.values import Solution
 from mathtale.bulk.layouts import row
@@ -94,7 +95,13 @@ class Caster:
                 if instruction
                 else self._numbers(attempt, draft, " ".join(t for ts in texts for t in ts))
             )
-            return _Ready(self._mold(draft, texts, names, numbers), draft)
+            mold = self._mold(draft, texts, names, numbers)
+            if numbers:
+                (unknown,) = draft.solution.values()
+                mold.check(
+                    [show_system(draft.system), *(step.equation for step in draft.steps)], unknown, self.rng
+                )
+            return _Ready(mold, draft)
         except Fixed:
             return _Ready(self._mold(draft, texts, names, None), draft)
 

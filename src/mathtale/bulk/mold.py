@@ -1,15 +1,21 @@
 """A mold: one problem's row with its numbers, names and wordings left open, to be filled many times."""
 
 import json
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from hashlib import blake2b
+from itertools import islice
 from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
+from mathtale.algebra.grammar import parse_expression
+from mathtale.algebra.lexer import split, tokenize
+from mathtale.algebra.tree import Var, walk
+from mathtale.algebra.values import evaluate
 from mathtale.bulk.renumbering import Fixed, Renumbering
 from mathtale.memory.retrieval import Name
 
@@ -20,6 +26,7 @@ _MASKED = re.compile(
 _SLOT = re.compile(r"\\u0000(\w+)\\u0000")
 _NOT_PROSE = {"version", "id", "name", "unit", "topic", "topic_unused", "lang", "model", "style", "structure"}
 _NOT_PROSE |= {"assurance", "skill", "role"}
+_TRIALS = 5
 _TEXT = "\0text\0"
 
 
@@ -111,6 +118,20 @@ class Mold:
 
     def _slot(self, place: int, style: str) -> str:
         return f"\0{self.slots.setdefault((place, style), len(self.slots))}\0"
+
+    def check(self, equations: Sequence[str], unknown: Fraction, rng: Random) -> None:
+        """Raises Fixed unless these stay true with other numbers, as they do if each has its own slot."""
+        assert self.numbers
+        trials = islice(self.numbers.draws(rng), 1, _TRIALS)
+        values = max(trials, key=lambda values: sum(map(operator.ne, values, self.first)), default=self.first)
+        solved = Fraction(repr(values[self.free[unknown]])) if unknown in self.free else unknown
+        for equation in equations:
+            form = _format(self._opened(equation, "equation"))[1:-1]
+            filled = form.format(*(_printed(values[place], style) for place, style in self.slots))
+            sides = [parse_expression(side) for side in split(tokenize(filled), "=")]
+            names = {node.name: solved for side in sides for node in walk(side) if isinstance(node, Var)}
+            if evaluate(sides[0], names) != evaluate(sides[1], names):
+                raise Fixed
 
     def texts(self, rng: Random) -> Iterator[list[int]]:
         """A choice for each stretch. All combinations come before any comes again."""

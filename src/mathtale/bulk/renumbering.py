@@ -179,11 +179,10 @@ class Renumbering:
         constants = {n.value for n in (*patterns, *typed) if isinstance(n, Num)}
         constants |= {r.value for r in self.registers if not r.is_free}
         constants = set(map(abs, constants))
-        if any(q.numeral and q.numeral.notation == "fraction" for q in self.quantities):
-            parts = (
-                (c.numerator, c.denominator, c.numerator % c.denominator, int(c)) for c in constants if c % 1
-            )
-            constants |= {Fraction(part) for found in parts for part in found}
+        parts = [
+            (c.numerator, c.denominator, c.numerator % c.denominator, int(c)) for c in constants if c % 1
+        ]
+        constants |= {Fraction(part) for found in parts for part in found}
         if Num(Fraction(100)) in system.nodes() and story.percent:  # a part is printed as 0.4 and as 40
             raise Fixed
         return free & constants

@@ -18,7 +18,9 @@ from mathtale.memory.wording import Sentence, Wording
 from mathtale.problem import Answer
 
 _SUFFIXES = {"portion": "%", "factor": " times", "number": ""}  # of quantities with no unit
-_PLAIN_FACT = re.compile(r" (?P<verb>[a-z ]+?) (?P<what>(?:[\d$]|an? )(?!.* times | as m).*?) ?\.")
+_PLAIN_FACT = re.compile(
+    r" (?P<verb>[a-z ]+?) (?P<what>(?:[\d$]|an? )(?!.* times |.*, and buys| as m).*?) ?\."
+)
 
 
 class EnglishNarrator(Narrator):
