@@ -216,6 +216,12 @@ def test_a_day_that_only_serves_for_comparing_is_not_left_out_of_a_total():
         assert "part-of-the-rest(part-of-a-part" not in problem.structure
 
 
+@pytest.mark.parametrize(("topic", "lang", "asks"), [("homework", "en", "so far?"), ("修路", "zh", "一部分")])
+def test_work_so_far_is_not_asked_for_after_more_was_done(topic, lang, asks):
+    problems = mathtale.generate("101-x-14=78", topic=topic, lang=lang, n=60, seed=1)
+    assert not [p.text for p in problems if "left-after-more" in p.structure and asks in p.text]
+
+
 def test_only_a_plain_fact_can_become_part_of_a_list():
     assert _PLAIN_FACT.fullmatch(" buys a stove for $65.")
     assert not _PLAIN_FACT.fullmatch(" picks out a stove that costs $65, and buys it.")

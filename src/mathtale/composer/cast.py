@@ -139,7 +139,7 @@ class Caster:
         return said and replace(said, earlier=blank.earlier)
 
     def _withheld(self, blank: Quantity) -> Quantity | None:
-        if _UNKNOWN in self.ledger:
+        if _UNKNOWN in self.ledger or (blank.earlier and blank.kind.entry.present):
             return None
         self.ledger[_UNKNOWN] = None
         return replace(blank, withheld=True)

@@ -45,6 +45,7 @@ class KindEntry(Entry, frozen=True):
     whole: bool = False
     average: bool = False
     repeats: bool = False
+    present: bool = False
     zero: bool = False
     signed: bool = False
     negative: bool = False
