@@ -102,6 +102,12 @@ def test_a_sheet_of_the_first_format_opens_whole_and_can_grow():
     assert with_versions(sheet, 3, SETTINGS).count == 3
 
 
+def test_accents_saved_as_separate_marks_are_joined():
+    stored = json.loads(STORED.read_bytes())
+    stored["questions"][0]["versions"][0]["text"] = "Jose\u0301 has 3 bags."
+    assert load(json.dumps(stored)).questions[0].versions[0].text == "Jos\u00e9 has 3 bags."
+
+
 @pytest.mark.parametrize("field", ["text", "equation"])
 def test_an_edited_problem_is_no_longer_constructed(field):
     stored = json.loads(STORED.read_bytes())

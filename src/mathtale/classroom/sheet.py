@@ -1,6 +1,7 @@
 """A sheet as it is saved, and as the web page holds it. docs/worksheets.md describes the file."""
 
 import re
+import unicodedata
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
@@ -26,7 +27,7 @@ _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 
 def clean(text: str) -> str:
-    return " ".join(_UNSAFE.sub(" ", text).split())
+    return " ".join(_UNSAFE.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
 class _Part(Struct, kw_only=True):
