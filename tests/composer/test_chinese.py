@@ -210,9 +210,10 @@ def test_a_chinese_scenario_of_ones_own(tmp_path):
     assert all(p.text.isascii() for p in mathtale.generate("45-18", memory=tmp_path, n=5, seed=1))
 
 
-def test_the_logic_is_valid_and_every_situation_has_chinese_wordings():
+def test_the_logic_is_valid_and_every_situation_but_us_coins_has_chinese_wordings():
     validate(MEMORY.logic, MEMORY.logic.entries)
-    assert {s.name for s in built_in().logic.situations} <= {s.name for s in MEMORY.logic.situations}
+    english_only = {s.name for s in built_in().logic.situations} - {s.name for s in MEMORY.logic.situations}
+    assert english_only == {"coins", "coins-left", "coins-needed"}  # quarters and dimes
 
 
 def test_every_scene_can_be_staged_and_every_counted_noun_has_a_measure_word():
