@@ -11,7 +11,7 @@ from pathlib import Path
 
 import sets
 
-from mathtale.generator import MODEL, Job, Settings
+from mathtale.generator import MODEL, Job, Settings, unused
 
 
 def attempt(equation: str, topics: tuple[str, ...] = ()) -> dict:
@@ -26,7 +26,7 @@ def attempt(equation: str, topics: tuple[str, ...] = ()) -> dict:
         "scope": scope,
         "story": draft.style == "story",
         "seconds": time.process_time() - start,
-        "used": len(job.unused(draft)) < len(topics),
+        "used": len(unused(draft, job.topics, job.retrieval)) < len(topics),
         "theme": draft.by_theme,
     }
 

@@ -13,7 +13,7 @@ import sets
 from arithmetic_coverage import share
 
 from mathtale.errors import MathtaleError
-from mathtale.generator import MODEL, Job, Settings
+from mathtale.generator import MODEL, Job, Settings, unused
 
 
 def attempt(request: tuple[str, list[str]], lang: str = "zh") -> dict:
@@ -25,7 +25,7 @@ def attempt(request: tuple[str, list[str]], lang: str = "zh") -> dict:
     except MathtaleError:
         return {"story": False, "used": False, "theme": False, "seconds": 0}
     is_story = draft.style == "story"
-    is_used = is_story and len(job.unused(draft)) < len(job.topics)
+    is_used = is_story and len(unused(draft, job.topics, job.retrieval)) < len(job.topics)
     seconds = time.process_time() - start
     return {
         "story": is_story,

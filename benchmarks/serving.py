@@ -19,7 +19,7 @@ import httpx
 import psutil
 import pypdf
 
-CLIENTS, SECONDS = 20, 30
+CLIENTS, SECONDS, ROUNDS = 20, 30, 8
 SLOW = "+".join(f"{n}.{n}5" for n in range(1, 12))  # long enough that every scene is tried
 SKILLS = ("2.OA.A.1", "3.OA.D.8", "5.NF.A.2", "7.RP.A.3", "8.EE.C.8c", "6.工程")
 TOPICS = ("soccer", "bakery", "owls", "Minecraft", "space", "horses")
@@ -97,7 +97,7 @@ def main() -> None:
     ) as server:
         try:
             address = re.search(r"http\S+", server.stdout.readline())[0]
-            for turn in range(3):
+            for turn in range(ROUNDS):
                 tally = load(address, turn)
                 counts = f"{tally['requests']} requests, {tally['errors']} errors"
                 print(

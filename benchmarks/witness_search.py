@@ -289,7 +289,7 @@ def for_verbs(
         for sign, size in zip(rng.sample(signs, len(signs))[: 4 - attempt // 8], sizes, strict=False):
             node = Op(sign, node, number(size))
         system = System((Equation(Var("x"), node),))
-        composer = _OneScene(system, solve(system), ["x"], Retrieval([], memory))
+        composer = _OneScene(system, solve(system), ["x"], Retrieval([], memory), Brief())
         composer.candidate = scene
         draft = composer.draft(rng, Counter()) if evaluate(node) not in (start, *sizes) else None
         if draft and wanted.intersection(verb.key for verb in verbs(entity)).intersection(draft.wordings):
