@@ -131,3 +131,8 @@ def test_too_large_a_file(read, monkeypatch):
     monkeypatch.setattr(tables, "MAX_BYTES", len(CLEAN.encode()) - 1)
     with pytest.raises(MathtaleError, match="too large"):
         read("r.csv", CLEAN)
+
+
+def test_a_cell_that_holds_a_heading_between_commas_is_no_header(read):
+    rows = read("r.tsv", "equation\ttopic\n3*8\ta，b，equation，c，d\n12/4\te\n")
+    assert [row.cells["equation"] for row in rows] == [["3*8"], ["12/4"]]

@@ -107,10 +107,11 @@ def _sheets(path: Path, data: bytes) -> list[tuple[str, Table]]:
 def _separator(text: str, name: Column, required: str) -> str:
     """Whichever separator makes the most of the header."""
 
-    def headings(separator: str) -> int:
+    def headings(separator: str) -> tuple[int, int]:
         lines = [line for line in re.split(r"[\r\n]+", text[:100_000]) if line.strip()][:_TITLE_ROWS]
         rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
-        return max((len(row) for row in rows if required in map(name, row)), default=0)
+        named = ((set(map(name, row)) - {None}, len(row)) for row in rows)
+        return max(((len(names), width) for names, width in named if required in names), default=(0, 0))
 
     return max((_NO_SEPARATOR, ",", ";", "\t", "|", "，"), key=headings)
 
