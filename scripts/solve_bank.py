@@ -1,6 +1,6 @@
 """Have the written bank's new problems solved blind, and keep those whose equations give the same answer.
 
-python scripts/solve_bank.py draw bank/en/NEW.tsv FOLDER    writes FOLDER/texts.tsv: a number and a text a line
+python scripts/solve_bank.py draw bank/en/NEW.tsv FOLDER    writes FOLDER/texts.tsv: a number and its text
 python scripts/solve_bank.py file bank/en/NEW.tsv FOLDER    reads FOLDER/answers.tsv: a number and its answer
 
 The solver sees the texts alone. Several answers are joined by ";", and a text with a defect gets "!".

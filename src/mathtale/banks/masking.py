@@ -68,6 +68,11 @@ def mask(text: str, system: System) -> Example:
     return Example(postfix(aligned), (), _words(text, found), tuple(numeral.shown for numeral in found))
 
 
+def numbers_of(example: Example) -> dict[Slot, Num]:
+    found = (next(numerals(plain_numbers(number)), None) for number in example.numbers)
+    return {Slot(f"N{i}"): n.node for i, n in enumerate(found) if n and isinstance(n.node, Num)}
+
+
 def _as_used(text: str, nodes: Sequence[Node]) -> list[Numeral]:
     """A fraction or percent is one number, unless only its parts are used. A word counts if it is used."""
 
