@@ -1,9 +1,12 @@
 import json
+import os
 from typing import NamedTuple
 
 import pytest
 
 from mathtale.cli.main import main
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # two test files run side by side
 
 
 class Result(NamedTuple):

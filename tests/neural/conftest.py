@@ -41,7 +41,7 @@ def tiny():
 
 @pytest.fixture
 def tiny_flags():
-    return [word for name, value in TINY.items() for word in ("--set", f"{name}={value}")]
+    return ["--no-reader", *(word for name, value in TINY.items() for word in ("--set", f"{name}={value}"))]
 
 
 @pytest.fixture

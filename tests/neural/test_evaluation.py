@@ -70,7 +70,7 @@ def test_a_file_of_outputs(scores, tmp_path):
 
 
 def test_saved_outputs_score_as_their_model_did(scores, run, bank, tmp_path):
-    run("train", "lookup", bank, "-o", tmp_path / "model")
+    run("train", "lookup", bank, "-o", tmp_path / "model", "--no-reader")
     report = scores(tmp_path / "model", "--save", tmp_path / "out.jsonl")
     assert report | {"signature": ""} == scores(tmp_path / "out.jsonl") | {"signature": ""}
     assert (

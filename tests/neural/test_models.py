@@ -211,3 +211,18 @@ def test_an_equation_is_numbered_as_the_bank_numbers_it(typed, filled, tokens, n
     numberings = Numberings([Example(tuple(equation.split())) for equation in bank])
     equation, found = numberings.choose(parse(typed), parse(filled or typed), None)
     assert (" ".join(equation), [show(found[slot]) for slot in sorted(found)]) == (tokens, numbers)
+
+
+def test_exact_logic_retrieves_the_same_equation_and_numbers_its_blanks(tiny, toys):
+    model = model_class("dmr")(tiny(exact_logic=True, own_logic=1 - 1e-9), toys)
+    model.refresh()
+    batch, places = model.batch(toys), [model.places[example.tokens] for example in toys]
+    assert model.train().retrieve(batch)["logic"].places[:, 0].tolist() == places
+    assert all(
+        own not in row
+        for own, row in zip(places, model.retrieve(batch)["scenario"].places.tolist(), strict=True)
+    )
+    for example, row in zip(toys, model.eval().retrieve(batch)["logic"].places.tolist(), strict=True):
+        assert {model.memory[place].equation for place in row} == {example.equation}
+    blanks = [word for i in model.item(toys[0], "logic") if "blank" in (word := model.vocabulary.tokens[i])]
+    assert blanks == ["<blank 1>", "<blank 2>", "<blank 2>"]

@@ -206,7 +206,12 @@ def test_a_malformed_line_is_named(line, tmp_path):
 @pytest.mark.parametrize("method", ["topic-vae-kw", "seqgan"])
 def test_the_commands(method, tmp_path, capsys):
     folder = str(tmp_path / "model")
-    assert main(["train", method, "sample", "-o", folder, "--max-steps", "2", "--set", "width=32"]) == 0
+    assert (
+        main(
+            ["train", method, "sample", "-o", folder, "--max-steps", "2", "--set", "width=32", "--no-reader"]
+        )
+        == 0
+    )
     assert ("own scenario memory" in capsys.readouterr().err) == (method != "seqgan")
     request = ["4*(x-y)=800; 2*(x+y)=800", "--model", folder, "--unchecked", "-n", "5", "--format", "jsonl"]
     assert main(["generate", *request]) == 0

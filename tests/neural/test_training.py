@@ -14,7 +14,8 @@ import torch
 
 import mathtale
 from mathtale.banks.example import Bank
-from mathtale.neural import folder as files
+from mathtale.neural import card as files
+from mathtale.neural.folder import load, read_tensors
 from mathtale.neural.methods import METHODS
 from mathtale.training import checkpoint
 from mathtale.training.batches import batches
@@ -36,11 +37,11 @@ def trained(run, tiny_flags, tmp_path):
 
 
 def same_weights(one, other):
-    first, second = (files.read_tensors(folder / files.WEIGHTS) for folder in (one, other))
+    first, second = (read_tensors(folder / files.WEIGHTS) for folder in (one, other))
     return first.keys() == second.keys() and all(torch.equal(first[name], second[name]) for name in first)
 
 
-@pytest.mark.parametrize("method", sorted(set(METHODS) - {"solver"}))
+@pytest.mark.parametrize("method", sorted(set(METHODS) - {"solver", "reader"}))
 def test_every_method_trains_and_generates(method, trained, run, tiny_gpt, tmp_path, request):
     if method == "dmr":
         request.getfixturevalue("parsers")
@@ -48,7 +49,7 @@ def test_every_method_trains_and_generates(method, trained, run, tiny_gpt, tmp_p
     more = ["--vectors", tmp_path / "vectors.txt"] * (method == "rnn-glove")
     result, folder = trained(method, "--set", f"pretrained={tiny_gpt}", *more)
     assert (result.status, result.out) == (0, "") and "240 train, 30 valid, 30 test" in result.err
-    assert {path.suffix for path in folder.rglob("*.*")} <= {".json", ".safetensors", ".png"}
+    assert {path.suffix for path in folder.rglob("*.*")} <= {".json", ".safetensors", ".png", ".onnx"}
     words = [
         "generate",
         "N0*N1+N2",
@@ -74,7 +75,7 @@ def test_generating_from_a_folder(trained, run):
     assert sorted(w for w in problem.text.replace(".", " ").split() if w.isdigit()) == ["3", "5", "8"]
     assert (problem.answer, problem.steps[0].equation) == ("29", "3*8 = 24")
     assert "apples" in problem.retrieved[0].text and "apples" in problem.text
-    run("generate", "3*8+5", "--model", folder).assert_refused("--unchecked")
+    assert mathtale.generate("3*8+5", topic="apples", model=folder, seed=1)[0].assurance == "read-back"
     run("generate", "3*8+5", "--model", folder, "--unchecked", "--lang", "zh").assert_refused('Use "en"')
     run("generate", "3*8+5", "--explain").assert_refused("--model DIR")
 
@@ -129,7 +130,7 @@ def test_a_run_stopped_at_any_checkpoint_ends_as_an_unbroken_one(stop, tiny, ban
     with pytest.raises(KeyboardInterrupt):
         train("smr", bank, settings, tmp_path / "broken")
     with pytest.raises(mathtale.MathtaleError, match="not finished"):
-        files.load(tmp_path / "broken")
+        load(tmp_path / "broken")
     assert train("smr", bank, settings, tmp_path / "broken").points == whole.points
     assert len(saves) == 9 and same_weights(tmp_path / "whole", tmp_path / "broken")
 
@@ -206,7 +207,7 @@ def test_two_processes_train_one_model(tiny_flags, tmp_path):
     assert first == second and first.startswith(
         "2 "
     )  # they saw different problems, and hold the same weights
-    assert files.load(tmp_path).card.method == "smr"
+    assert load(tmp_path).card.method == "smr"
 
 
 def test_the_weights_that_validate_best_are_kept(tiny, bank, tmp_path, monkeypatch):
@@ -218,9 +219,7 @@ def test_the_weights_that_validate_best_are_kept(tiny, bank, tmp_path, monkeypat
 
     monkeypatch.setattr("mathtale.training.loop.Trainer._output_score", score)
     train("rnn", bank, tiny(steps=60, batch=8), tmp_path)
-    assert seen[1][0] == set(bank.valid) and torch.equal(
-        files.load(tmp_path).model.embedding.weight, seen[1][1]
-    )
+    assert seen[1][0] == set(bank.valid) and torch.equal(load(tmp_path).model.embedding.weight, seen[1][1])
 
 
 def test_batches_cover_an_epoch_in_like_lengths_and_resume():
@@ -251,12 +250,20 @@ def test_a_folder_is_never_overwritten(trained, tmp_path):
         (files.CARD, lambda data: data[:20], "damaged"),
         (files.WEIGHTS, lambda data: data[:200], "cannot be read"),
         (files.EXAMPLES, lambda data: data.replace(b"apples", b"zebras"), "not the one"),
+        (files.START_GRAPH, lambda data: data[:200], "cannot be read"),
+        (files.WORDS, lambda data: data.replace(b'"apples",', b""), "do not fit"),
     ],
 )
 def test_a_damaged_folder_is_refused(name, change, cause, trained, run):
     _, folder = trained("rnn", "--set", "select=loss")
     (folder / name).write_bytes(change((folder / name).read_bytes()))
-    run("generate", "3+4", "--model", folder, "--unchecked").assert_refused(cause)
+    is_for_pytorch = name in (files.WEIGHTS, files.EXAMPLES) or (cause == "do not fit" and name == files.CARD)
+    words = (
+        ["evaluate", folder, "sample"]
+        if is_for_pytorch
+        else ["generate", "3+4", "--model", folder, "--unchecked"]
+    )
+    run(*words).assert_refused(cause)
 
 
 @pytest.mark.parametrize(
@@ -279,7 +286,7 @@ def test_vectors_start_the_embeddings_and_a_bad_line_is_named(trained, tmp_path)
     path = tmp_path / "vectors.txt"
     path.write_text("3 3\r\nApples 1 0 1\r\npears 1 0 1\r\n\r\nthe -2 0 -2\r\n")
     _, folder = trained("rnn-glove", "--vectors", path, "--set", "rate=0")
-    model = files.load(folder).model
+    model = load(folder).model
     apples, pears, the = (
         model.embedding.weight[model.vocabulary.ids[w], :3] for w in ("apples", "pears", "the")
     )

@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from mathtale.neural.padding import is_traced, roomy
 from mathtale.neural.settings import Settings
-from mathtale.neural.vocabulary import PAD, Vocabulary, roomy
+from mathtale.neural.vocabulary import PAD, Vocabulary
 
 Links = Mapping[tuple[str, str], int]  # how often two words are linked
 
@@ -40,6 +41,7 @@ class GraphAttention(nn.Module):
 class Commonsense(nn.Module):
     near: Tensor  # (word, path): the neighbour, or the word that a path goes through
     far: Tensor  # (word, path): where a path of two hops ends; PAD for one hop
+    table: Tensor
     known: Tensor  # (word, width): the pre-trained embeddings, zero outside the graph
 
     def __init__(self, settings: Settings, words: int) -> None:
@@ -105,8 +107,14 @@ class Commonsense(nn.Module):
         weights = scores.masked_fill(near == PAD, -1e4).softmax(-1) * (near != PAD)
         return weights, (paths * weights[..., None]).sum(1)
 
+    def tabulate(self, embed: Callable[[Tensor], Tensor]) -> None:
+        """For export, every word's input ahead of time."""
+        self.register_buffer("table", self(torch.arange(len(self.near)), embed), persistent=False)
+
     def forward(self, tokens: Tensor, embed: Callable[[Tensor], Tensor]) -> Tensor:
         """The decoder's inputs. Each depends on its word alone, so each word is worked out once."""
+        if is_traced():
+            return functional.embedding(tokens, self.table)
         words, places = tokens.unique(return_inverse=True)
         words = functional.pad(words, (0, roomy(len(words)) - len(words)))
         linked = (self.near[words, 0] != PAD).nonzero()[:, 0]

@@ -34,7 +34,7 @@ class CopyAttention(nn.Module):
         self, states: Tensor, tokens: Tensor, source: State, past: State, embedding: Embedding
     ) -> Tensor:
         ids = source["ids"]
-        logits = (self.query(states) @ source["vectors"].mT).float() * states.shape[
+        logits = (self.query(states) @ source["vectors"].transpose(-1, -2)).float() * states.shape[
             -1
         ] ** -0.5  # (batch, step, memory token)
         # Adding the retrieval score here is what lets the loss reach the retriever.

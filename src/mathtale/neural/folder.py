@@ -1,77 +1,35 @@
-"""A model folder: JSON and safetensors, and never a pickle. Every file is written whole or not at all."""
+"""A model folder's weights, as PyTorch has them: safetensors, and never a pickle."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import msgspec
 import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor
 
 from mathtale.banks.example import Example
-from mathtale.errors import MathtaleError
-from mathtale.neural.methods import METHODS, model_class
+from mathtale.neural.card import (
+    CARD,
+    EXAMPLES,
+    WEIGHTS,
+    WORDS,
+    Card,
+    bad_folder,
+    check_finished,
+    check_writer,
+    read_card,
+    read_json,
+    write_whole,
+)
+from mathtale.neural.methods import model_class
 from mathtale.neural.model import Model
 from mathtale.neural.network import Network
-from mathtale.neural.settings import Settings
-
-FORMAT = 1
-CARD, EXAMPLES, WORDS, WEIGHTS, HISTORY = (
-    "model.json",
-    "examples.json",
-    "vocabulary.json",
-    "weights.safetensors",
-    "history.json",
-)
-PARTIAL = ".partial"
-T = TypeVar("T")
-
-
-class _Format(msgspec.Struct):
-    format: int
-
-
-class Card(_Format):
-    """What was trained on what."""
-
-    method: str
-    lang: str
-    bank: str  # its fingerprint
-    settings: Settings
-    graph: str = ""  # the fingerprint of its commonsense links
 
 
 class Trained(NamedTuple):
     card: Card
     model: Model
-
-
-def bad_folder(folder: Path, cause: str) -> MathtaleError:
-    return MathtaleError(f"{folder}: {cause}", "bad-model")
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    partial = path.with_name(path.name + PARTIAL)
-    with partial.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
-
-
-def write_json(path: Path, value: object, indent: int = 1) -> None:
-    write_whole(path, msgspec.json.format(msgspec.json.encode(value), indent=indent) + b"\n")
-
-
-def read_json(path: Path, kind: type[T]) -> T:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=kind)
-    except OSError as error:
-        raise bad_folder(path.parent, f"{path.name} cannot be read ({error.strerror}).") from None
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise bad_folder(path.parent, f"{path.name} is damaged ({error}).") from None
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor]) -> None:
@@ -99,21 +57,9 @@ def set_weights(model: Model, weights: Mapping[str, Tensor], folder: Path) -> No
     model.load_state_dict(weights, strict=False)
 
 
-def read_card(folder: Path) -> Card:
-    if not (folder / CARD).is_file():
-        raise bad_folder(folder, f"this is not a model folder: it has no {CARD}.")
-    if (found := read_json(folder / CARD, _Format).format) != FORMAT:
-        raise bad_folder(folder, f"its format is {found}, and this version reads {FORMAT}. Upgrade mathtale.")
-    card = read_json(folder / CARD, Card)
-    if card.method not in METHODS:
-        raise bad_folder(folder, "this version does not know its method. Upgrade mathtale.")
-    return card
-
-
 def load(folder: Path) -> Trained:
     card = read_card(folder)
-    if not (folder / HISTORY).exists():
-        raise bad_folder(folder, "its training is not finished. Run the same train command to go on.")
+    check_finished(folder)
     if not (examples := read_json(folder / EXAMPLES, list[Example])):
         raise bad_folder(folder, f"{EXAMPLES} is empty.")
     model = model_class(card.method)(card.settings, examples)
@@ -128,8 +74,7 @@ def load(folder: Path) -> Trained:
 
 
 def load_writer(folder: Path) -> Trained:
-    if read_card(folder).method == "solver":
-        raise bad_folder(folder, "it holds a solver, which reads problems and writes none.")
+    check_writer(folder)
     return load(folder)
 
 

@@ -1,15 +1,15 @@
 """The layers that the models share. A mask is True where a token is real."""
 
 from math import inf
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from mathtale.neural.padding import Packing, is_traced
 from mathtale.neural.settings import Settings
-from mathtale.neural.vocabulary import roomy
 
 State: TypeAlias = dict[str, Tensor]  # each with the batch first, so that search can pick rows
 
@@ -56,13 +56,6 @@ class Dropout(nn.Module):
         return vectors * is_kept.to(vectors.dtype).mul_(256 / (256 - self.dropped))
 
 
-def squeezed(mask: Tensor, *rows: Tensor) -> list[Tensor]:
-    """Each (batch, token...) with its padding moved to the end, and most of that cut off."""
-    order = (~mask).to(torch.int8).argsort(stable=True)[:, : roomy(int(mask.sum(1).max()))]
-    places = (order + mask.shape[1] * torch.arange(len(mask), device=mask.device)[:, None]).flatten()
-    return [row.flatten(0, 1).index_select(0, places).unflatten(0, order.shape) for row in rows]
-
-
 class FeedForward(nn.Sequential):
     def __init__(self, width: int, inner: int, dropout: float) -> None:
         super().__init__(
@@ -77,17 +70,40 @@ class Attention(nn.Module):
         self.query, self.key_value = nn.Linear(width, width), nn.Linear(width, 2 * width)
         self.output = nn.Sequential(nn.Linear(width, width), Dropout(dropout))
 
-    def forward(self, states: Tensor, pairs: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, states: Tensor, pairs: Tensor, mask: Tensor | None) -> Tensor:
         """`pairs` come from `key_value`, so that a decoder can keep them."""
         return self.output(self.mix(self.query(states), pairs, mask))
 
-    def mix(self, queries: Tensor, pairs: Tensor, mask: Tensor) -> Tensor:
-        parts = (queries, *pairs.chunk(2, -1))
+    def within(self, packed: Tensor, packing: Packing) -> Tensor:
+        queries, pairs = packing.spread(self.query(packed)), packing.spread(self.key_value(packed))
+        return self.output(packing.packed(self.mix(queries, pairs, packing.mask[:, None, None])))
+
+    def mix(self, queries: Tensor, pairs: Tensor, mask: Tensor | None) -> Tensor:
+        parts = (queries, *pairs.split(self.query.out_features, -1))
+        if is_traced():
+            bias = None if mask is None else torch.where(mask, 0, -inf).expand(-1, -1, queries.shape[1], -1)
+            return _Fused.apply(*parts, bias, self.heads)  # type: ignore[no-untyped-call]
         query, key, value = (part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in parts)
         # Written out, because the fused kernel's backward pass is several times slower on a CPU in bfloat16.
-        scores = (query * query.shape[-1] ** -0.5) @ key.mT  # (batch, head, step, key)
-        mixed = (scores + torch.where(mask, 0, -inf).to(scores.dtype)).softmax(-1) @ value
-        return mixed.transpose(1, 2).flatten(2)
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)  # (batch, head, step, key)
+        if mask is not None:
+            scores = scores + torch.where(mask, 0, -inf).to(scores.dtype)
+        return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+
+
+class _Fused(torch.autograd.Function):
+    """In an exported graph, ONNX Runtime's own attention. Tracing needs only the shape of its result."""
+
+    @staticmethod
+    def forward(context: Any, query: Tensor, *others: Any) -> Tensor:
+        return query.clone()
+
+    @staticmethod
+    def symbolic(graph: Any, query: Any, key: Any, value: Any, bias: Any, heads: int) -> Any:
+        nothing = graph.op("prim::Constant").setType(torch.OptionalType.ofTensor())
+        more = [] if bias is None else [nothing, nothing, bias]
+        fused = graph.op("com.microsoft::MultiHeadAttention", query, key, value, *more, num_heads_i=heads)
+        return fused.setType(query.type())
 
 
 class _Layer(nn.Module):
@@ -109,24 +125,12 @@ class TransformerEncoder(nn.Module):
         self.stack, self.norm = nn.ModuleList(self.layers), nn.LayerNorm(width)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        """Half of a batch of retrieved items is padding, so only attention sees the padded shape."""
-        real = mask.flatten().nonzero()[:, 0]
-        taken = functional.pad(real, (0, roomy(len(real)) - len(real)))
-
-        def spread(packed: Tensor) -> Tensor:
-            return (
-                packed.new_zeros(mask.numel(), packed.shape[1])
-                .index_copy_(0, real, packed[: len(real)])
-                .unflatten(0, mask.shape)
-            )
-
-        states = states.flatten(0, 1).index_select(0, taken)  # (real token, width)
+        packing = Packing(mask)
+        states = packing.packed(states)
         for layer in self.layers:
-            normed, own = layer.norm(states), layer.own
-            mixed = own.mix(spread(own.query(normed)), spread(own.key_value(normed)), mask[:, None, None])
-            states = states + own.output(mixed.flatten(0, 1).index_select(0, taken))
+            states = states + layer.own.within(layer.norm(states), packing)
             states = states + layer.feed(states)
-        return spread(self.norm(states))
+        return packing.spread(self.norm(states))
 
 
 class TransformerDecoder(nn.Module):
@@ -144,13 +148,19 @@ class TransformerDecoder(nn.Module):
     def forward(self, vectors: Tensor, source: State, past: State) -> Tensor:
         """Adds these steps' keys and values to `past`."""
         start, steps = past["own 0"].shape[1] if "own 0" in past else 0, vectors.shape[1]
-        causal = torch.ones(steps, start + steps, dtype=torch.bool, device=vectors.device).tril(start)
+        causal = None  # a traced graph takes one step at a time
+        if not is_traced():
+            causal = torch.ones(steps, start + steps, dtype=torch.bool, device=vectors.device).tril(start)
         states = self.dropout(placed(vectors, start))
         for i, layer in enumerate(self.layers):
             normed = layer.norm(states)
             states = states + layer.own(normed, extend(past, f"own {i}", layer.own.key_value(normed)), causal)
             mask = source["source mask"][:, None, None]
-            states = states + layer.source(layer.source_norm(states), source[f"source {i}"], mask)
+            normed, pairs = layer.source_norm(states), source[f"source {i}"]
+            if is_traced():  # the candidates share their source, and ask it as the steps of one text would
+                states = states + layer.source(normed.transpose(0, 1), pairs, mask).transpose(0, 1)
+            else:
+                states = states + layer.source(normed, pairs, mask)
             states = states + layer.feed(states)
         return self.norm(states)
 
@@ -162,7 +172,7 @@ def extend(past: State, name: str, steps: Tensor) -> Tensor:
 
 def attend(queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
     """Weights, (batch, step, key)."""
-    return (queries @ keys.mT).float().masked_fill(~mask[:, None], -inf).softmax(-1)
+    return (queries @ keys.transpose(-1, -2)).float().masked_fill(~mask[:, None], -inf).softmax(-1)
 
 
 class RecurrentEncoder(nn.Module):
@@ -173,6 +183,8 @@ class RecurrentEncoder(nn.Module):
         self.rnn = cell(inputs, width // 2, layers, batch_first=True, bidirectional=True)
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        if is_traced():  # one row, with no padding
+            return self.rnn(vectors)[0]
         packed = pack_padded_sequence(
             vectors.float(), mask.sum(1).cpu(), batch_first=True, enforce_sorted=False
         )

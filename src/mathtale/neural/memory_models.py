@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from mathtale.banks.example import Example
 from mathtale.banks.similarity import groups
 from mathtale.neural.copying import CopyAttention
+from mathtale.neural.exact_logic import ExactLogic, numbered_blanks
 from mathtale.neural.layers import (
     Dropout,
     Embedding,
@@ -23,16 +24,16 @@ from mathtale.neural.layers import (
     TransformerDecoder,
     TransformerEncoder,
     placed,
-    squeezed,
 )
 from mathtale.neural.model import PRETRAINING, WRITING, Text
 from mathtale.neural.network import Batch, Network
+from mathtale.neural.padding import squeezed, trimmed
 from mathtale.neural.retriever import Retriever
 from mathtale.neural.settings import Settings
-from mathtale.neural.vocabulary import BLANK, BREAK, END, PAD, START, trimmed
+from mathtale.neural.vocabulary import BLANK, BREAK, END, PAD, START
 from mathtale.problem import Retrieved
 
-_LAST_RESORT = 1e4
+_LAST_RESORT, _VARIETY = 1e4, 0.08
 
 
 class Found(NamedTuple):
@@ -57,6 +58,7 @@ class MemoryModel(Network):
             for name, asks in self.queries.items()
             if self.count
         }
+        self.exact = ExactLogic(self.memory, self.vocabulary) if settings.exact_logic else None
         self.retrieval = nn.ModuleDict(self.retrievers)
         self.embedding, self.dropout = Embedding(words, width), Dropout(settings.dropout)
         self.relevant = nn.Parameter(
@@ -78,12 +80,12 @@ class MemoryModel(Network):
     def item(self, example: Example, memory: str) -> list[int]:
         raise NotImplementedError
 
-    def retrieve(self, batch: Batch) -> dict[str, Found]:
+    def retrieve(self, batch: Batch, noise: Tensor | None = None) -> dict[str, Found]:
         raise NotImplementedError
 
     def barred(self, batch: Batch) -> Tensor:
         """To add to the scores. In training an example never finds itself, and at times no near-duplicate."""
-        bars = torch.zeros(len(batch.examples), len(self.memory))
+        bars = torch.zeros(len(batch.topics), len(self.memory))
         for row, example in zip(bars, batch.examples if self.training else (), strict=False):
             place = self.places[example.tokens]
             if self.settings.hide_near and torch.rand(()) < self.settings.hide_near:
@@ -114,9 +116,23 @@ class MemoryModel(Network):
         return torch.stack(losses).sum()
 
     def encode(self, batch: Batch) -> State:
-        found = self.retrieve(batch) if self.count else {}
+        return self._encode(batch, self.retrieve(batch) if self.count else {})
+
+    def inputs(self) -> State:
+        return super().inputs() | {"noise": torch.zeros(1, self.settings.noise_width)}
+
+    def start(self, inputs: State) -> State:
+        """With the items that were retrieved, and their scores."""
+        batch = Batch((), [], inputs["equation"], inputs["topics"])
+        found = self.retrieve(batch, inputs["noise"]) if self.count else {}
+        source = self._encode(batch, found)
+        for name, (places, relevance) in found.items():
+            source |= {f"found {name}": self.retrievers[name].items[places], f"scores {name}": relevance}
+        return source
+
+    def _encode(self, batch: Batch, found: dict[str, Found]) -> State:
         topics, weights = self.topics(batch, found)
-        equations = self.pad(batch.equations)
+        equations = batch.equations
         words = self.topic_encoder(self.dropout(placed(self._marked(topics, weights))), topics != PAD)
         source = torch.cat([words, self.equation_encoder(self.embedding(equations), equations != PAD)], 1)
         mask = torch.cat([topics, equations], 1) != PAD
@@ -129,13 +145,14 @@ class MemoryModel(Network):
             weights = relevance[..., None].expand_as(ids)
             vectors = self.dropout(placed(self._marked(ids, weights).flatten(0, 1)))
             vectors = self.memory_encoder(vectors, ids.flatten(0, 1) != PAD).unflatten(0, places.shape)
+            ids = self.exact.plain[ids] if self.exact else ids
             copied.append((ids.flatten(1), vectors.flatten(1, 2), weights.flatten(1)))
         parts = [torch.cat(part, 1) for part in zip(*copied, strict=True)]
         return self.decoder.read(source, mask) | self.copying.read(*squeezed(parts[0] != PAD, *parts))
 
     def topics(self, batch: Batch, found: dict[str, Found]) -> tuple[Tensor, Tensor]:
         """The topic words, and for each its f: zero for those that were given."""
-        ids = self.pad(batch.topics)
+        ids = batch.topics
         return ids, torch.zeros(ids.shape, device=ids.device)
 
     def _marked(self, ids: Tensor, relevance: Tensor) -> Tensor:
@@ -147,12 +164,8 @@ class MemoryModel(Network):
 
     @torch.no_grad()
     def explain(self, example: Example, text: Text) -> list[Retrieved]:
-        def shown(name: str, place: int) -> str:
-            ids = [i for i in self.item(self.memory[place], name) if i not in (START, END, BREAK)]
-            return " ".join("_" if i == BLANK else self.vocabulary.tokens[i] for i in ids)
-
         return [
-            Retrieved(name, shown(name, place), round(score, 3))
+            Retrieved(name, self.vocabulary.shown(self.item(self.memory[place], name)), round(score, 3))
             for name, (places, relevance) in (
                 self.retrieve(self.batch([example])) if self.count else {}
             ).items()
@@ -161,13 +174,13 @@ class MemoryModel(Network):
 
 
 class Smr(MemoryModel):
-    queries = {"problem": ("topics", "equation")}  # noqa: RUF012
+    queries = {"problem": ("topics", "equation")}
     is_fused = False
 
     def item(self, example: Example, memory: str) -> list[int]:
         return [START, *self.vocabulary.encode(example.tokens), END]
 
-    def retrieve(self, batch: Batch) -> dict[str, Found]:
+    def retrieve(self, batch: Batch, noise: Tensor | None = None) -> dict[str, Found]:
         retriever = self.retrievers["problem"]
         query = retriever.query(batch)
         places = self.best(retriever.scores(query), self.barred(batch))
@@ -175,7 +188,7 @@ class Smr(MemoryModel):
 
 
 class Dmr(MemoryModel):
-    queries = {"scenario": ("topics",), "logic": ("equation",)}  # noqa: RUF012
+    queries = {"scenario": ("topics",), "logic": ("equation",)}
     is_fused = True
 
     def item(self, example: Example, memory: str) -> list[int]:
@@ -183,16 +196,26 @@ class Dmr(MemoryModel):
         words = list(zip(self.vocabulary.encode(example.tokens), example.roles, strict=True))
         if memory == "scenario":
             return [BREAK, *(word for word, role in words if role == "s")]
+        if self.settings.exact_logic:
+            return [START, *numbered_blanks(example, self.vocabulary), END]
         return [START, *(BLANK if role == "s" else word for word, role in words), END]
 
-    def retrieve(self, batch: Batch) -> dict[str, Found]:
+    def retrieve(self, batch: Batch, noise: Tensor | None = None) -> dict[str, Found]:
         scenario, logic = self.retrievers["scenario"], self.retrievers["logic"]
         topics, equation = scenario.query(batch), logic.query(batch)
         by_topics, barred = scenario.scores(topics), self.barred(batch)
         settings = self.best(by_topics, barred)
         # Hundreds of items suit a common equation equally well. Their scenarios decide among them.
         lean = self.settings.scenario_weight * by_topics
-        frames = self.best(logic.scores(equation) + lean, barred)
+        scores = logic.scores(equation) + lean
+        if self.exact:
+            scores, lean = scores + self.exact.bonus(batch.equations), 0 * lean
+            if noise is not None:  # so that each round of sampling follows another item
+                scores = scores + _VARIETY * scenario.scores(noise[:, : self.settings.retriever_width])
+        if self.training and self.settings.own_logic:
+            is_given = torch.rand(len(barred), 1, device=barred.device) < self.settings.own_logic
+            barred = torch.where(is_given & barred.isinf(), inf, barred)
+        frames = self.best(scores, barred)
         return {
             "scenario": Found(settings, scenario.relevance(topics, settings)),
             "logic": Found(frames, logic.relevance(equation, frames) + lean.gather(1, frames)),

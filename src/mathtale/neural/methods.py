@@ -24,6 +24,7 @@ METHODS = {
     "seq2seq": "seq2seq.Seq2Seq",
     "seqgan": "seqgan.SeqGan",
     "deepgcn": "seq2seq.DeepGcn",
+    "reader": "reader.Reader",
     "solver": "recurrent.Solver",
 }
 TOPIC_VAES = ("topic-vae", "topic-vae-kw")

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from mathtale.banks.example import Example
+from mathtale.neural.layers import State
 from mathtale.neural.settings import Settings
 from mathtale.problem import Retrieved
 
@@ -25,6 +26,9 @@ class Decoding(NamedTuple):
 class Model(nn.Module):
     phases: tuple[str, ...] = (WRITING,)
     step = 0  # of the phase in training
+    longest: int  # the most tokens that it writes
+    is_scored_exactly = False  # on validation, and not by BLEU
+    is_portable = False  # it has `inputs`, `start` and `decode`, and so can be exported
 
     def __init__(self, settings: Settings, examples: Sequence[Example]) -> None:
         """`examples` are the training split."""
@@ -41,6 +45,18 @@ class Model(nn.Module):
         raise NotImplementedError
 
     def write(self, examples: Sequence[Example], decoding: Decoding) -> list[Text]:
+        raise NotImplementedError
+
+    def inputs(self) -> State:
+        """A sample of what `start` takes."""
+        raise NotImplementedError
+
+    def start(self, inputs: State) -> State:
+        """The source of one request's texts. What `past` starts from has the same name in it."""
+        raise NotImplementedError
+
+    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
+        """Log-probabilities of each next token, (batch, step, word). Adds the steps to `past`."""
         raise NotImplementedError
 
     def target(self, example: Example) -> Text:

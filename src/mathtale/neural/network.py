@@ -9,46 +9,57 @@ from torch import Tensor
 from mathtale.banks.example import Example
 from mathtale.neural.layers import State
 from mathtale.neural.model import Decoding, Model, Text
+from mathtale.neural.padding import padded, squeezed
 from mathtale.neural.search import search
 from mathtale.neural.settings import Settings
-from mathtale.neural.vocabulary import END, PAD, SLOTS, STAND_INS, START, StandIns, Vocabulary, padded
+from mathtale.neural.vocabulary import BLANKS, END, KINDS, PAD, START, StandIns, Vocabulary
 
 
 class Batch(NamedTuple):
     examples: Sequence[Example]
     stand_ins: list[StandIns]
-    equations: list[list[int]]
-    topics: list[list[int]]  # each after START, so that none is empty
+    equations: Tensor  # (batch, token)
+    topics: Tensor
+
+    @property
+    def both(self) -> Tensor:
+        ids = torch.cat([self.topics, self.equations], 1)
+        return squeezed(ids != PAD, ids)[0]
 
 
 class Network(Model):
+    is_portable = True
+
     def __init__(self, settings: Settings, examples: Sequence[Example]) -> None:
         super().__init__(settings, examples)
-        self.vocabulary = Vocabulary(examples)
+        self.vocabulary = Vocabulary.of(
+            examples, KINDS * settings.number_kinds + BLANKS * settings.exact_logic
+        )
         self.longest = max(len(self.target(example)) for example in examples) + 10
 
     def encode(self, batch: Batch) -> State:
-        raise NotImplementedError
-
-    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
-        """Log-probabilities of each next token, (batch, step, word). Adds the steps to `past`."""
         raise NotImplementedError
 
     def source(self, batch: Batch, decoding: Decoding) -> State:
         """What a text is written from."""
         return self.encode(batch)
 
+    def inputs(self) -> State:
+        batch = self.batch(self.examples[:1])
+        return {"equation": batch.equations, "topics": batch.topics}
+
+    def start(self, inputs: State) -> State:
+        return self.encode(Batch((), [], inputs["equation"], inputs["topics"]))
+
     def pad(self, rows: Sequence[Sequence[int]]) -> Tensor:
         return padded(rows, self.device)
 
     def batch(self, examples: Sequence[Example]) -> Batch:
         vocabulary = self.vocabulary
-        stand_ins = [vocabulary.stand_ins(example, self.training) for example in examples]
-        topics = [
-            [START, *vocabulary.encode(e.topic_tokens, own)]
-            for e, own in zip(examples, stand_ins, strict=True)
-        ]
-        return Batch(examples, stand_ins, [vocabulary.encode(e.equation) for e in examples], topics)
+        draw = (lambda: torch.rand(()).item()) if self.training else None
+        stand_ins = [vocabulary.stand_ins(example, draw) for example in examples]
+        equations, topics = map(vocabulary.equation, examples), map(vocabulary.topics, examples, stand_ins)
+        return Batch(examples, stand_ins, self.pad(list(equations)), self.pad(list(topics)))
 
     def forward(self, examples: Sequence[Example], phase: str) -> Tensor:
         batch = self.batch(examples)
@@ -68,9 +79,8 @@ class Network(Model):
     def write(self, examples: Sequence[Example], decoding: Decoding) -> list[Text]:
         batch = self.batch(examples)
         banned = torch.zeros(len(examples), len(self.vocabulary), dtype=torch.bool, device=self.device)
-        banned[:, : (SLOTS if decoding.is_strict else STAND_INS).stop] = True
-        for row, own, equation in zip(banned, batch.stand_ins, batch.equations, strict=True):
-            row[[END, *own.values(), *(token for token in equation if token in SLOTS)]] = False
+        for row, own, equation in zip(banned, batch.stand_ins, batch.equations.tolist(), strict=True):
+            row[self.vocabulary.banned(equation, own, decoding.is_strict)] = True
         texts = search(
             self.decode, self.source(batch, decoding), banned, decoding.beam, self.longest, decoding.sampler
         )

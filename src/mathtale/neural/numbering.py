@@ -5,7 +5,7 @@ A slot's number says where in the text its value is told, so a model knows only 
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from random import Random
 
@@ -20,10 +20,14 @@ Numbered = tuple[tuple[str, ...], dict[str, Num]]  # the postfix tokens, and eac
 
 
 class Numberings:
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, counts: Mapping[tuple[str, ...], int]) -> None:
+        self.counts = counts
+
+    @classmethod
+    def of(cls, examples: Sequence[Example]) -> "Numberings":
         """Equations that skip a slot are left out: their texts tell a number that is not used."""
         whole = (e.equation for e in examples if e.slots == {f"N{i}" for i in range(len(e.slots))})
-        self.counts = Counter(whole)
+        return cls(Counter(whole))
 
     def choose(self, typed: System, filled: System, rng: Random | None) -> Numbered:
         """Placeholders keep their order. Numbers take the bank's commonest numbering, or a drawn one."""

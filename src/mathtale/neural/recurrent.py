@@ -33,13 +33,11 @@ class Recurrent(Network):
         self.output = nn.Sequential(nn.Linear(2 * width, size), nn.LayerNorm(size))
         self.dropout = Dropout(settings.dropout)
 
-    def rows(self, batch: Batch, source: str) -> list[list[int]]:
-        if source == "both":
-            return [topics + equation for topics, equation in zip(batch.topics, batch.equations, strict=True)]
-        return batch.equations if source == "equation" else batch.topics
+    def rows(self, batch: Batch, source: str) -> Tensor:
+        return batch.both if source == "both" else batch.equations if source == "equation" else batch.topics
 
     def encode(self, batch: Batch) -> State:
-        ids = [self.pad(self.rows(batch, source)) for source in self.sources]
+        ids = [self.rows(batch, source) for source in self.sources]
         return self.read([(self.embedding(row), row != PAD) for row in ids])
 
     def read(self, inputs: Sequence[tuple[Tensor, Tensor]]) -> State:
@@ -53,16 +51,19 @@ class Recurrent(Network):
             source |= {name: states, f"{name} keys": key(states), f"{name} mask": mask}
             summaries.append(mean(states, mask))
         first = self.first(torch.cat(summaries, -1)).float().tanh()
-        return source | {"first": first.unflatten(-1, (self.settings.rnn_layers, -1))}
+        first = first.view(-1, self.settings.rnn_layers, self.settings.width)
+        return source | {"hidden": first, "cell": first}
 
     def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
-        before = [past.get(name, source["first"]).transpose(0, 1).contiguous() for name in ("hidden", "cell")]
+        before = [past.get(name, source[name]).transpose(0, 1).contiguous() for name in ("hidden", "cell")]
         with torch.autocast(tokens.device.type, enabled=False):
             states, (hidden, cell) = self.rnn(self.dropout(self.embedding(tokens)), before)
         past.update(hidden=hidden.transpose(0, 1), cell=cell.transpose(0, 1))
         contexts = []
         for name in self.sources:
-            scores = (states @ source[f"{name} keys"].mT).masked_fill(~source[f"{name} mask"][:, None], -inf)
+            scores = (states @ source[f"{name} keys"].transpose(-1, -2)).masked_fill(
+                ~source[f"{name} mask"][:, None], -inf
+            )
             contexts.append(scores.softmax(-1) @ source[name])  # (batch, step, width)
         shares = self.gate(torch.cat([states, *contexts], -1)).softmax(-1)
         context = (torch.stack(contexts, -1) * shares[..., None, :]).sum(-1)
@@ -80,7 +81,9 @@ class Magnet(Recurrent):
     def penalty(self, batch: Batch, scores: Tensor, mask: Tensor) -> Tensor | float:
         if "equation" not in self.sources:
             return 0
-        is_given = torch.tensor([[slot in equation for slot in SLOTS] for equation in batch.equations])
+        is_given = torch.tensor(
+            [[slot in equation for slot in SLOTS] for equation in batch.equations.tolist()]
+        )
         peaks = (scores[..., SLOTS.start : SLOTS.stop].exp() * mask[..., None]).amax(1)  # (batch, slot)
         return self._ENFORCEMENT * (1 - peaks)[is_given.to(peaks.device)].sum() / mask.sum()
 
@@ -96,13 +99,15 @@ class TopicMagnet(Magnet):
 class Solver(Recurrent):
     """From a text to its equation. It judges the writers, and is trained apart from them."""
 
+    is_portable, is_scored_exactly = False, True
     sources = ("text",)
 
     def target(self, example: Example) -> Text:
         return example.equation
 
     def batch(self, examples: Sequence[Example]) -> Batch:
-        return Batch(examples, [{} for _ in examples], [[] for _ in examples], [[] for _ in examples])
+        nothing = self.pad([[] for _ in examples])
+        return Batch(examples, [{} for _ in examples], nothing, nothing)
 
-    def rows(self, batch: Batch, source: str) -> list[list[int]]:
-        return [[START, *self.vocabulary.encode(example.tokens)] for example in batch.examples]
+    def rows(self, batch: Batch, source: str) -> Tensor:
+        return self.pad([[START, *self.vocabulary.encode(example.tokens)] for example in batch.examples])

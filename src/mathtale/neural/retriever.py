@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from mathtale.neural.layers import Embedding, RecurrentEncoder, TransformerEncoder, mean, placed
 from mathtale.neural.network import Batch
+from mathtale.neural.padding import is_traced, padded, trimmed
 from mathtale.neural.settings import Settings
-from mathtale.neural.vocabulary import PAD, START, UNKNOWN, padded, trimmed
+from mathtale.neural.vocabulary import PAD, START, UNKNOWN
 
 _CHUNK = 256
 _FAINT = 4
@@ -49,7 +50,7 @@ class Retriever(nn.Module):
         if self.topic_encoder:
             parts.append(self._pooled(self.topic_encoder, self._dropped(batch.topics, dropout)))
         if self.equation_encoder:
-            ids = padded(batch.equations, self.index.device)
+            ids = batch.equations
             parts.append(mean(self.equation_encoder(self.embedding(ids), ids != PAD), ids != PAD))
         return functional.normalize(self.query_map(sum(parts)).float(), dim=-1)
 
@@ -62,18 +63,20 @@ class Retriever(nn.Module):
         # The positions are faint, or all texts of one length would look alike at the start.
         return mean(encoder(placed(_FAINT * self.embedding(ids)) / _FAINT, ids != PAD), ids != PAD)
 
-    def _dropped(self, rows: Sequence[list[int]], dropout: float) -> Tensor:
-        ids = padded(rows, self.index.device)
+    def _dropped(self, ids: Tensor, dropout: float) -> Tensor:
+        if is_traced():
+            return ids
         return ids.masked_fill((torch.rand(ids.shape, device=ids.device) < dropout) & (ids > START), UNKNOWN)
 
     def contrast(self, batch: Batch, own: Sequence[list[int]]) -> Tensor:
         """The pre-training loss: each query must pick its own item out of the batch's."""
         dropout = self.settings.word_dropout * self.training
+        ids = padded(own, self.index.device)
         scores = (
-            self.settings.sharpness * self.query(batch, dropout) @ self.vectors(self._dropped(own, dropout)).T
+            self.settings.sharpness * self.query(batch, dropout) @ self.vectors(self._dropped(ids, dropout)).T
         )
         places = torch.arange(len(own), device=scores.device)
-        kinds = padded(own, scores.device).unique(dim=0, return_inverse=True)[1]
+        kinds = ids.unique(dim=0, return_inverse=True)[1]
         is_twin = (kinds[:, None] == kinds) & (places[:, None] != places)  # the same item is no negative
         return functional.cross_entropy(scores.float().masked_fill(is_twin, -inf), places)
 
@@ -85,7 +88,7 @@ class Retriever(nn.Module):
     def relevance(self, query: Tensor, chosen: Tensor) -> Tensor:
         """f for the chosen items, (batch, k). Training encodes them anew, so the loss reaches both sides."""
         if not self.training:
-            return (query[:, None] * self.index[chosen]).sum(-1)
+            return self.scores(query).gather(1, chosen)
         return (query[:, None] * self.vectors(self.items[chosen.flatten()]).unflatten(0, chosen.shape)).sum(
             -1
         )

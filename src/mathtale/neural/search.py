@@ -7,13 +7,11 @@ import torch
 from torch import Tensor
 
 from mathtale.neural.layers import State
+from mathtale.neural.settings import LENGTH_POWER, NUCLEUS, TEMPERATURE
 from mathtale.neural.vocabulary import END, START
 
 # From (tokens, source, past) to log-probabilities (batch, step, word). It adds the steps to `past`.
 Decode = Callable[[Tensor, State, State], Tensor]
-
-_LENGTH_POWER = 0.6
-_TEMPERATURE, _NUCLEUS = 0.8, 0.9
 
 
 def search(
@@ -41,7 +39,7 @@ def search(
         if sampler:
             chosen = _draw(scores[:, 0], sampler)
         else:
-            chosen = (candidates / (1 + lengths[..., None]) ** _LENGTH_POWER).flatten(1).topk(beam).indices
+            chosen = (candidates / (1 + lengths[..., None]) ** LENGTH_POWER).flatten(1).topk(beam).indices
         totals = candidates.flatten(1).gather(1, chosen)
         parents = (
             chosen // scores.shape[-1] + beam * torch.arange(len(rows), device=device)[:, None]
@@ -61,6 +59,6 @@ def search(
 
 
 def _draw(scores: Tensor, sampler: torch.Generator) -> Tensor:
-    chances, words = (scores / _TEMPERATURE).softmax(-1).sort(descending=True)
-    chances[chances.cumsum(-1) - chances > _NUCLEUS] = 0
+    chances, words = (scores / TEMPERATURE).softmax(-1).sort(descending=True)
+    chances[chances.cumsum(-1) - chances > NUCLEUS] = 0
     return words.gather(1, torch.multinomial(chances.cpu(), 1, generator=sampler).to(words.device))

@@ -32,14 +32,14 @@ class Seq2Seq(Network):
         return self.encoder(vectors, mask)
 
     def encode(self, batch: Batch) -> State:
-        ids = self.pad(batch.equations)
+        ids = batch.equations
         mask = ids != PAD
         states = self.read(self.dropout(self.embedding(ids)), mask, batch)  # (batch, token, width)
         first = self.first(mean(states, mask)).float().tanh()
-        return {"states": states, "keys": self.key(states), "mask": mask, "first": first}
+        return {"states": states, "keys": self.key(states), "mask": mask, "hidden": first}
 
     def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
-        states = run_gru(self.rnn, self.dropout(self.embedding(tokens)), source["first"], past)
+        states = run_gru(self.rnn, self.dropout(self.embedding(tokens)), source["hidden"], past)
         context = attend(states, source["keys"], source["mask"]) @ source["states"]
         return self.embedding.logits(self.output(torch.cat([states, context], -1))).log_softmax(-1)
 
@@ -75,6 +75,7 @@ class GraphEncoder(nn.Module):
 class DeepGcn(Seq2Seq):
     """Its graph is the equation's tree, with the places of one unknown or number linked in a chain."""
 
+    is_portable = False
     _LAYERS, _NEIGHBOURS = 7, 5
 
     def new_encoder(self) -> nn.Module:

@@ -9,6 +9,9 @@ from msgspec import Meta
 from mathtale.errors import MathtaleError, quote
 from mathtale.neural.methods import EQUATION_ONLY, TOPIC_VAES
 
+LENGTH_POWER = 0.6  # in beam search
+TEMPERATURE, NUCLEUS = 0.8, 0.9  # in sampling
+
 Size = Annotated[int, Meta(ge=1, le=8192)]
 Layers = Annotated[int, Meta(ge=1, le=48)]
 Count = Annotated[int, Meta(ge=1, le=10**9)]
@@ -22,6 +25,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     seed: Annotated[int, Meta(ge=0, le=2**62)] = 1
     topic_words: Few = 5
+    number_kinds: bool = False
 
     width: Size = 192
     feed_forward: Size = 384
@@ -34,6 +38,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     rnn_layers: Layers = 1
     embedding: Size = 192
     pretrained: str = "openai-community/gpt2"
+    encoder_pace: Weight = 0.15
 
     memories: Few = 3
     retriever_width: Size = 128
@@ -44,6 +49,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     follow: Few = 4
     scenario_weight: Weight = 1.0
     hide_near: Share = 0.0
+    exact_logic: bool = False
+    own_logic: Share = 0.0
 
     template: bool = True
     latent: bool = True
@@ -75,6 +82,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     sharpness: Weight = 20.0
 
     beam: Annotated[int, Meta(ge=1, le=50)] = 5
+
+    @property
+    def noise_width(self) -> int:
+        """An exported graph takes its random numbers as an input."""
+        return max(self.width, self.retriever_width)
 
 
 _UNLIMITED = 10**9
@@ -118,12 +130,44 @@ _CAO_PRESETS = {
     }
     | {"decay": "none", "pretrain_steps": 2000, "adversarial_steps": 2000},
 }
+_READER = {
+    **{"pretrained": "", "embedding": 384, "encoder_layers": 6, "dropout": 0.1, "rate": 1e-3, "warmup": 200},
+    **{"epochs": 10, "steps": 6000},
+}
+_TUNING_A_READER = {"epochs": 4, "steps": 2000}
+_SIZES = (
+    *(
+        "width",
+        "feed_forward",
+        "heads",
+        "embedding",
+        "retriever_width",
+        "slot_width",
+        "topics",
+        "topic_slots",
+    ),
+    *(name for name in Settings.__struct_fields__ if name.endswith("_layers")),
+    *(
+        "number_kinds",
+        "exact_logic",
+        "copy_topics",
+        "follow",
+        "template",
+        "latent",
+        "topic_memory",
+        "commonsense",
+    ),
+)
 
 
 def settings_for(
-    method: str, preset: str, changes: Mapping[str, Any], max_steps: int | None = None
+    method: str,
+    preset: str,
+    changes: Mapping[str, Any],
+    max_steps: int | None = None,
+    init: Settings | None = None,
 ) -> Settings:
-    """Changes may be text, as they are typed."""
+    """Changes may be text, as they are typed. `init` are those of the model that training starts from."""
     if unknown := sorted(set(changes) - set(Settings.__struct_fields__)):
         raise MathtaleError(
             f"There is no setting {quote(unknown[0])}. They are {', '.join(Settings.__struct_fields__)}."
@@ -133,8 +177,17 @@ def settings_for(
         own = _GPT_PRESETS[preset]
     elif method in (*TOPIC_VAES, *EQUATION_ONLY):
         own = _CAO_PRESETS[preset] | {"topic_words": 5 * (method not in EQUATION_ONLY)}
+    elif method == "reader":
+        own = _READER
     elif method not in ("dmr", "smr") and preset == "small":
         own = {"epochs": 60, "steps": 12_000}  # with no memory, a step costs less than half as much
+    if init:
+        own = (
+            own
+            | {name: getattr(init, name) for name in _SIZES}
+            | (_TUNING_A_READER if method == "reader" else {})
+        )
+        own["rate"] = (PRESETS[preset] | own).get("rate", Settings().rate) / 2
     try:
         settings = msgspec.convert({**PRESETS[preset], **own, **changes}, Settings, strict=False)
     except msgspec.ValidationError as error:

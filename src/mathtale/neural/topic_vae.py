@@ -30,11 +30,15 @@ _SHOWN = 5  # topic words and paths, in an explanation
 
 
 class TopicVae(Network):
+    sort_of: Tensor  # (word,)
+
     def __init__(self, settings: Settings, examples: Sequence[Example]) -> None:
         super().__init__(settings, examples)
         width, words = settings.width, len(self.vocabulary)
         self.phases = (PRETRAINING, WRITING) if settings.commonsense else (WRITING,)
         self.embedding, self.sorts = Embedding(words, width), nn.Embedding(len(_SORTS), width)
+        sorts = [_SORTS.index(sort_of(token)) for token in self.vocabulary.tokens]
+        self.register_buffer("sort_of", torch.tensor(sorts), persistent=False)
         self.dropout = Dropout(settings.dropout)
         self.encoder, self.content = SummedGru(width), nn.Linear(width, width)
         if settings.template:
@@ -90,9 +94,9 @@ class TopicVae(Network):
         return self.loss(batch, self._started(source, latent, topics)) + extra / length
 
     def _read_equation(self, batch: Batch) -> tuple[State, Normal]:
-        ids = self.pad(batch.equations)
+        ids = batch.equations
         mask = ids != PAD
-        sorts = self.pad([[_SORTS.index(sort_of(token)) for token in e.equation] for e in batch.examples])
+        sorts = self.sort_of[ids]
         states = self.content(self.encoder(self.dropout(self.embedding(ids) + self.sorts(sorts)), mask))
         if self.settings.template:
             template = self.embedding(ids.masked_fill(sorts == _SORTS.index("number"), BLANK)) + self.sorts(
@@ -102,7 +106,7 @@ class TopicVae(Network):
         last = states[torch.arange(len(ids)), mask.sum(1) - 1].float()
         source = {"ids": ids, "states": states, "keys": self.key(states), "last": last}
         if self.settings.topic_words:
-            keywords = self.pad(batch.topics)
+            keywords = batch.topics
             read = self.keyword_encoder(self.dropout(self.embed(keywords)), keywords != PAD)
             source |= {"keywords": keywords, "keyword states": read, "keyword keys": self.keyword_key(read)}
             source["last"] = last = last + read[:, 0]
@@ -123,9 +127,10 @@ class TopicVae(Network):
 
     def _started(self, source: State, latent: Tensor, topics: Tensor | None) -> State:
         last = source["last"]
-        source = source | {"first": self.first(torch.cat([last, latent, last * latent], -1)).float().tanh()}
+        source = source | {"hidden": self.first(torch.cat([last, latent, last * latent], -1)).float().tanh()}
         if self.memory:
-            topics = self.memory.selector(latent).argmax(-1) if topics is None else topics
+            likeliest = self.memory.selector(latent).argmax(-1)
+            topics = likeliest if topics is None else torch.where(topics < 0, likeliest, topics)
             source |= {"topic": topics, "slots": self.memory.slot(self.embed(self.memory.words))[topics]}
         return source
 
@@ -140,12 +145,29 @@ class TopicVae(Network):
         self.latest = self._started(source, latent, forced)
         return self.latest
 
+    def inputs(self) -> State:
+        if self.commonsense:
+            self.commonsense.tabulate(self.embed)
+        return super().inputs() | {
+            "noise": torch.zeros(1, self.settings.noise_width),
+            "topic": torch.tensor([-1]),
+        }
+
+    def start(self, inputs: State) -> State:
+        source, prior = self._read_equation(Batch((), [], inputs["equation"], inputs["topics"]))
+        latent = (
+            prior.mean + prior.stddev * inputs["noise"][:, : self.settings.width]
+            if self.settings.latent
+            else prior.mean
+        )
+        return self._started(source, latent, inputs["topic"])
+
     def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
         return self._decode(tokens, source, past)[0]
 
     def _decode(self, tokens: Tensor, source: State, past: State) -> tuple[Tensor, Tensor | None]:
         inputs = self.commonsense(tokens, self.embed) if self.commonsense else self.embed(tokens)
-        states = run_gru(self.rnn, self.dropout(inputs), source["first"], past)  # (batch, step, width)
+        states = run_gru(self.rnn, self.dropout(inputs), source["hidden"], past)  # (batch, step, width)
         ids = source["ids"]
         attention = attend(states, source["keys"], ids != PAD)
         context = attention @ source["states"]
@@ -153,9 +175,9 @@ class TopicVae(Network):
         if (keywords := source.get("keywords")) is not None:
             # A keyword that has been written steps back, or the text would go round and round on it.
             written = extend(past, "tokens", tokens)[..., None] == keywords[:, None]  # (batch, step, keyword)
-            is_fresh = written.cumsum(1)[:, -tokens.shape[1] :] == 0
+            is_fresh = written.long().cumsum(1)[:, -tokens.shape[1] :] == 0
             is_open = (is_fresh & (keywords != PAD)[:, None]) | (keywords == START)[:, None]
-            scores = (states @ source["keyword keys"].mT).float()
+            scores = (states @ source["keyword keys"].transpose(-1, -2)).float()
             attention = scores.masked_fill(~is_open, -inf).softmax(-1)
             context = context + attention @ source["keyword states"]
             copies.append((keywords, attention * (keywords != START)[:, None]))

@@ -19,9 +19,7 @@ class Transformer(Network):
         self.decoder = TransformerDecoder(settings)
 
     def encode(self, batch: Batch) -> State:
-        ids = self.pad(
-            [topics + equation for topics, equation in zip(batch.topics, batch.equations, strict=True)]
-        )
+        ids = batch.both
         return self.decoder.read(self.encoder(placed(self.embedding(ids)), ids != PAD), ids != PAD)
 
     def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:

@@ -7,7 +7,8 @@ import msgspec
 import torch
 from torch import Tensor
 
-from mathtale.neural.folder import bad_folder, read_tensors, set_weights, weights_of, write_tensors
+from mathtale.neural.card import bad_folder
+from mathtale.neural.folder import read_tensors, set_weights, weights_of, write_tensors
 from mathtale.neural.model import Model
 
 CHECKPOINT = "checkpoint.safetensors"

@@ -17,9 +17,9 @@ from tqdm import tqdm
 from mathtale.banks.example import Example
 from mathtale.errors import MathtaleError
 from mathtale.evaluation.overlap import sentence_bleu
-from mathtale.neural.folder import WEIGHTS, read_tensors, set_weights, weights_of, write_tensors
+from mathtale.neural.card import WEIGHTS
+from mathtale.neural.folder import read_tensors, set_weights, weights_of, write_tensors
 from mathtale.neural.model import ADVERSARIAL, PRETRAINING, WRITING, Decoding, Model, write_all
-from mathtale.neural.recurrent import Solver
 from mathtale.training import checkpoint
 from mathtale.training.batches import batches, steps_an_epoch
 from mathtale.training.checkpoint import Moments, Point, Progress
@@ -158,10 +158,10 @@ class Trainer:
         tqdm.write(report + f", score {score:.3f}" * (score != -loss), file=sys.stderr)
 
     def _output_score(self, valid: Sequence[Example]) -> float:
-        """BLEU-4 of greedy texts, or a solver's share of exact equations."""
+        """BLEU-4 of greedy texts, or a reader's share of exact equations."""
         with self.device.autocast():
             written, wanted = write_all(self.model, valid, Decoding()), list(map(self.model.target, valid))
-        if isinstance(self.model, Solver):
+        if self.model.is_scored_exactly:
             return fmean(one == other for one, other in zip(written, wanted, strict=True))
         return fmean(sentence_bleu(written, wanted))
 

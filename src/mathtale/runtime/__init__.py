@@ -1,0 +1,1 @@
+"""Trained models on ONNX Runtime. Nothing here needs PyTorch."""
