@@ -1,7 +1,7 @@
 """The records that mathtale hands over."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 from mathtale.version import __version__
 
@@ -72,3 +72,13 @@ class Problem:
                 if fields.get(name, "") is None:
                     del fields[name]
         return record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The checker's, on a text and an equation."""
+
+    verdict: Literal["agrees", "disagrees", "unsure"]
+    reason: str
+    read: str | None = None  # the equation that the reader finds likeliest
+    confidence: float = 0  # how likely it finds the given equation, in any spelling

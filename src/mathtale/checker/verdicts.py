@@ -1,0 +1,67 @@
+"""The verdict on a text and an equation."""
+
+from functools import cache
+from pathlib import Path
+
+from mathtale.algebra.printing import show_system
+from mathtale.algebra.solving import solve
+from mathtale.algebra.tree import Node, Slot, System
+from mathtale.banks.example import Example
+from mathtale.banks.lessons import NONSENSE
+from mathtale.banks.masking import mask_text
+from mathtale.banks.postfix import system_of
+from mathtale.banks.questions import asks_for_percent
+from mathtale.banks.rows import MAX_NUMBERS
+from mathtale.banks.spelled import in_digits
+from mathtale.checker.rules import fault_in
+from mathtale.checker.sameness import is_same
+from mathtale.errors import MathtaleError
+from mathtale.problem import Verdict
+from mathtale.runtime.reading import PortableReader
+from mathtale.runtime.shipped import READER
+
+AGREES_FROM, DISAGREES_FROM = 0.6, 0.9  # docs/checker.md has the error rates at these and other values
+
+
+@cache
+def _shipped() -> PortableReader:
+    return PortableReader(READER)
+
+
+class Checker:
+    def __init__(self, reader: Path | None = None) -> None:
+        self.reader = PortableReader(reader) if reader else _shipped()
+
+    def check(self, text: str, system: System) -> Verdict:
+        text = in_digits(text)
+        words, found = mask_text(text)
+        told: dict[Node, Node] = {Slot(f"N{i}"): numeral.node for i, numeral in enumerate(found)}
+        if system.slots and not any(isinstance(node, Slot) for node in told.values()):
+            system = system.substitute(told)  # N0 is the text's first number
+        if fault := fault_in(text, system):
+            return Verdict(verdict="disagrees" if fault.is_certain else "unsure", reason=fault.reason)
+        example = Example((), (), words, tuple(numeral.shown for numeral in found))
+        if len(found) > MAX_NUMBERS or not (proposals := self.reader.read(example)):
+            return Verdict(verdict="unsure", reason="The text is too long for the reader.")
+        readings = [(r.substitute(told), chance) for tokens, chance in proposals if (r := system_of(tokens))]
+        is_percent = asks_for_percent(text)
+        confidence = round(sum(chance for read, chance in readings if is_same(read, system, is_percent)), 4)
+        if not readings or max(proposals, key=lambda pair: pair[1])[0] == (NONSENSE,):
+            reason = "The reader finds no problem that hangs together."
+            return Verdict(verdict="unsure", reason=reason, confidence=confidence)
+        best, chance = max(readings, key=lambda pair: pair[1])
+        read = show_system(best)
+        if confidence >= AGREES_FROM:
+            return Verdict(verdict="agrees", reason=f"It reads as {read}.", read=read, confidence=confidence)
+        if chance >= DISAGREES_FROM and _is_solvable(best):
+            return Verdict(
+                verdict="disagrees", reason=f"It reads as {read}.", read=read, confidence=confidence
+            )
+        return Verdict(verdict="unsure", reason=f"It may read as {read}.", read=read, confidence=confidence)
+
+
+def _is_solvable(system: System) -> bool:
+    try:
+        return bool(system.slots or solve(system))
+    except MathtaleError:
+        return False
