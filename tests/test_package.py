@@ -29,7 +29,14 @@ print(json.dumps({"solution": problem.solution, "events": events, "modules": lis
 
 
 def test_public_names():
-    assert sorted(mathtale.__all__) == ["MathtaleError", "Problem", "__version__", "generate", "score"]
+    assert sorted(mathtale.__all__) == [
+        "MathtaleError",
+        "Problem",
+        "__version__",
+        "check",
+        "generate",
+        "score",
+    ]
     assert all(hasattr(mathtale, name) for name in mathtale.__all__)
 
 
@@ -55,7 +62,7 @@ def test_generating_needs_no_network_and_no_heavy_import():
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout)
     assert (report["solution"], report["events"]) == ({"x": "29"}, [])
-    assert not {"torch", "sympy"} & set(report["modules"])
+    assert not {"torch", "sympy", "numpy", "openai"} & set(report["modules"])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,14 @@
 """`mathtale.generate`."""
 
+import warnings
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
 from mathtale.errors import MathtaleError
 from mathtale.generator import MODEL, Job, Settings
+from mathtale.learned.endpoint import Address
+from mathtale.learned.free import NonePassedError
 from mathtale.lesson.drill import Drill
 from mathtale.options import Options, Words
 from mathtale.problem import Problem
@@ -23,6 +27,8 @@ def generate(
     unchecked: bool = False,
     explain: bool = False,
     learned_topic: int | None = None,
+    llm_url: str | None = None,
+    llm_model: str | None = None,
     skill: Words = None,
     grade: str | int | None = None,
     names: Words = None,
@@ -36,9 +42,12 @@ def generate(
     `topic` is a word, words separated by commas, or a list; Chinese ones select Chinese, unless `lang` says
     "en" or "zh". The same `seed` gives the same problems; without
     one, a seed is drawn and recorded in each problem. `ask` names the unknowns to ask for, and `memory` a
-    folder of your own scenarios and wordings. `model` may be a folder made by `mathtale train`; its texts may
-    be wrong, so it needs `unchecked=True`, and with `explain` each problem says what the model retrieved.
-    `learned_topic` forces one of a topic-vae's topics, by its number.
+    folder of your own scenarios and wordings.
+
+    `model` may be "dmr", "topic-vae", a folder made by `mathtale train`, or "llm" with `llm_url` and
+    `llm_model`. Only texts that are read back as the equation are kept, unless `unchecked`; if too few are,
+    there is a warning. With `explain` each problem says what the model retrieved. `learned_topic` forces one
+    of a topic-vae's topics, by its number.
 
     With a `skill` such as "3.OA.D.8" or a `grade` in place of the equation, the equations are drawn, with or
     without `carrying`. Stories can use a class's `names`, "metric" or "us" `units`, a `currency`, and a
@@ -54,6 +63,7 @@ def generate(
         unchecked=unchecked,
         explain=explain,
         learned_topic=learned_topic,
+        llm=Address(llm_url, llm_model),
         options=Options.checked(
             grade=grade, names=names, units=units, currency=currency, spare_fact=spare_fact, carrying=carrying
         ),
@@ -62,4 +72,9 @@ def generate(
         return list(Drill(skill, topic, lang, ask, settings).problems())
     if skill is not None:
         raise MathtaleError("Give either an equation or a skill, not both.")
-    return list(Job(equation, topic, lang, ask, settings).problems())
+    problems: list[Problem] = []
+    with suppress(NonePassedError):
+        problems += Job(equation, topic, lang, ask, settings).problems()
+    if settings.learned and not unchecked and len(problems) < n:
+        warnings.warn(f"Only {len(problems)} texts were read back as the equation, not {n}.", stacklevel=2)
+    return problems

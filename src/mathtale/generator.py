@@ -1,6 +1,5 @@
 """From a request to problems."""
 
-import os
 import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +7,6 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.printing import show_system
@@ -16,18 +14,17 @@ from mathtale.algebra.tree import Op, Slot, System, Unary
 from mathtale.algebra.values import show_value
 from mathtale.composer.draft import Draft
 from mathtale.composer.writer import Writer
-from mathtale.errors import MathtaleError, quote, train_extra
+from mathtale.errors import MathtaleError, quote
 from mathtale.language.grammar import language_of
+from mathtale.learned.choosing import open_writer
+from mathtale.learned.endpoint import Address
+from mathtale.learned.free import FreeWriter, NonePassedError
 from mathtale.memory.chinese_retrieval import ChineseRetrieval
 from mathtale.memory.lexicon import fold
 from mathtale.memory.retrieval import Retrieval
 from mathtale.memory.store import Memory, built_in, load
-from mathtale.neural.methods import METHODS
 from mathtale.options import Options, Words, limited, words
 from mathtale.problem import Problem
-
-if TYPE_CHECKING:
-    from mathtale.learned import Learned
 
 MAX_PROBLEMS = 10_000
 MAX_TOPICS = 20
@@ -36,7 +33,7 @@ MODEL = "composer"
 _LANGUAGES = {"en": r"en([ _]\w+)*|eng(lish)?|英[文语]", "zh": r"zh([ _]\w+)*|cn|chinese|(简体)?中文|汉语"}
 _RETRIEVALS = {"en": Retrieval, "zh": ChineseRetrieval}
 TRIES = 25  # for a text that has not come before
-_PLAIN = Options()
+_PLAIN, _NOWHERE = Options(), Address()
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class Settings:
     n: int
     seed: int
     own: Mapping[str, Memory]  # by language, if there is a memory folder
-    learned: "Learned | None" = None  # or else the composer writes
+    learned: FreeWriter | None = None  # or else the composer writes
     options: Options = _PLAIN
 
     @classmethod
@@ -60,6 +57,7 @@ class Settings:
         unchecked: bool = False,
         explain: bool = False,
         learned_topic: int | None = None,
+        llm: Address = _NOWHERE,
         options: Options = _PLAIN,
     ) -> "Settings":
         if not _is_whole(n) or not 1 <= n <= MAX_PROBLEMS:
@@ -76,7 +74,11 @@ class Settings:
             raise MathtaleError(
                 "Names, units, currency and a spare fact are for the composer, not a trained model."
             )
-        learned = None if model == MODEL else _learned(model, memory, unchecked, explain, learned_topic)
+        if model != MODEL and memory:
+            raise MathtaleError("A memory folder is for the composer, not for a trained model.")
+        if model != "llm" and llm != _NOWHERE:
+            raise MathtaleError("--llm-url and --llm-model are for --model llm.")
+        learned = None if model == MODEL else open_writer(model, not unchecked, explain, learned_topic, llm)
         own = {lang: load(memory, lang) for lang in _LANGUAGES if memory}
         return cls(int(n), secrets.randbelow(10**6) if seed is None else int(seed), own, learned, options)
 
@@ -85,27 +87,6 @@ class Settings:
 
     def retrieval(self, topics: Sequence[str], lang: str) -> Retrieval:
         return _RETRIEVALS[lang].of(topics, self.memory(lang))
-
-
-def _learned(
-    model: str | PathLike[str], memory: Path | None, unchecked: bool, explain: bool, topic: int | None
-) -> "Learned":
-    if not isinstance(model, str | PathLike) or not model or not os.path.isdir(model):  # noqa: PTH112
-        raise MathtaleError(
-            f'There is no model {quote(str(model))}. Use "{MODEL}", or a folder made by train.'
-        )
-    if isinstance(model, str) and model in METHODS:  # these names are kept for models that ship
-        raise MathtaleError(f"There is no model {quote(model)} built in. For the folder, write {model}/.")
-    if not unchecked:
-        raise MathtaleError(
-            "A trained model's problems often do not match the equation. Add --unchecked to see them."
-        )
-    if memory:
-        raise MathtaleError("A memory folder is for the composer, not for a trained model.")
-    with train_extra():
-        from mathtale.learned import Learned
-
-        return Learned(Path(model), explain, topic)
 
 
 class Job:
@@ -123,7 +104,7 @@ class Job:
         self.retrieval = settings.retrieval(self.topics, self.lang)
         self.roster = settings.options.roster(self.retrieval.memory.lexicon)
         self.writer = (
-            settings.learned.writer(self.system, self.topics, asked)
+            settings.learned.writer(self.system, self.topics, asked, self.retrieval)
             if settings.learned
             else Writer(self.system, self.retrieval, asked, brief)
         )
@@ -140,7 +121,13 @@ class Job:
             if self.roster:
                 self.retrieval.seat(rng.sample(self.roster, len(self.roster)))
             drafts = (self.writer.draft(rng) for _ in range(TRIES))
-            if (draft := next((draft for draft in drafts if draft.text not in texts), None)) is None:
+            try:
+                draft = next((draft for draft in drafts if draft.text not in texts), None)
+            except NonePassedError:
+                if not index:
+                    raise
+                draft = None
+            if draft is None:
                 return
             texts.add(draft.text)
             yield draft
@@ -167,7 +154,7 @@ def as_problem(
         model=settings.learned.method if settings.learned else MODEL,
         style=draft.style,
         structure=draft.structure,
-        assurance="constructed" if draft.witnessed else "unchecked",
+        assurance=draft.assurance,
         reply=draft.reply,
         retrieved=draft.retrieved,
     )
@@ -181,10 +168,9 @@ def unused(draft: Draft, topics: Sequence[str], retrieval: Retrieval) -> list[st
 
 def language(lang: str | None, settings: Settings) -> str | None:
     """The code of the language asked for, or of the only one that the writer knows."""
-    only = settings.learned.lang if settings.learned else None
+    known = settings.learned.langs if settings.learned else tuple(_LANGUAGES)
     if lang is None or (isinstance(lang, str) and not lang.strip()):
-        return only
-    known = [only] if only else list(_LANGUAGES)
+        return known[0] if len(known) == 1 else None
     for code in known:
         if isinstance(lang, str) and re.fullmatch(_LANGUAGES[code], fold(lang).strip()):
             return code

@@ -41,7 +41,10 @@ readers found. The rows were not checked against any benchmark.
 _COMPOSED = """\
 Each text is built from its equation, out of scenarios and wordings that language models wrote for
 mathtale{own}. No text is taken from another dataset, and no model is run."""
-_LEARNED = """\
+_READ_BACK = """\
+A trained model wrote the texts, and a reader that saw only the text found each one's equation. Some fool
+the reader. The model may repeat its training data, whose terms then apply."""
+_UNCHECKED = """\
 A trained model wrote the texts, and they are **unchecked**: the answers and steps are the equation's,
 and the text often does not match it. The model may repeat its training data, whose terms then apply."""
 
@@ -67,7 +70,11 @@ def card(recipe: Recipe, manifest: dict[str, Any]) -> str:
         masked=variety["masked_texts"],
         share=variety["masked_texts"] / rows.total(),
         per_story=recipe.per_story,
-        source=_COMPOSED.format(own=own) if recipe.model == MODEL else _LEARNED,
+        source=_COMPOSED.format(own=own)
+        if recipe.model == MODEL
+        else _UNCHECKED
+        if recipe.unchecked
+        else _READ_BACK,
     )
     return "\n".join(
         ["---", *(f"{key}: {json.dumps(value)}" for key, value in header.items()), "---", "", body]

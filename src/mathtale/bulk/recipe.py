@@ -11,7 +11,8 @@ from msgspec import Struct
 from mathtale.algebra.parsing import parse
 from mathtale.bulk.layouts import columns
 from mathtale.errors import MathtaleError, quote
-from mathtale.generator import MODEL, Settings
+from mathtale.generator import Settings
+from mathtale.learned.endpoint import Address
 from mathtale.options import Options
 
 MAX_ROWS, MAX_OPERATORS, MAX_NUMBER, MAX_SHARD = 1_000_000_000, 8, 10_000_000, 100_000
@@ -46,12 +47,19 @@ class Recipe(Struct, frozen=True, kw_only=True):
     format: str
     splits: tuple[tuple[str, float], ...]
     shard_size: int
+    unchecked: bool = False
+    llm_model: str | None = None
 
     def settings(self) -> Settings:
         memory = Path(self.memory) if self.memory else None
-        is_trained = self.model != MODEL
         return Settings.checked(
-            n=1, seed=self.seed, model=self.model, memory=memory, unchecked=is_trained, options=self.options
+            n=1,
+            seed=self.seed,
+            model=self.model,
+            memory=memory,
+            unchecked=self.unchecked,
+            llm=Address(model=self.llm_model),
+            options=self.options,
         )
 
     @property

@@ -1,6 +1,7 @@
 """Finding one story for each kind of source: an equation of some length, a skill, or a request."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from random import Random
@@ -18,6 +19,7 @@ from mathtale.curriculum.sampling import samples
 from mathtale.curriculum.skills import Form
 from mathtale.errors import MathtaleError
 from mathtale.generator import Settings
+from mathtale.learned.free import NonePassedError
 from mathtale.memory.retrieval import Retrieval
 
 _EFFORT, _EFFORT_ON_A_TOPIC = 0.05, 0.2
@@ -64,7 +66,7 @@ class Finder:
         yield from (
             replace(found, kept=typed) for found in self._stories(system, solutions, self.brief, tries, 8)
         )
-        if tries >= _BEFORE_A_PUZZLE:
+        if tries >= _BEFORE_A_PUZZLE and not self.settings.learned:
             yield Found(Writer(system, self.retrieval, list(solutions[0]), self.brief).draft(self.rng))
 
     def _stories(
@@ -73,7 +75,8 @@ class Finder:
         """Planning and failing cost the most, so an equation that has one story is asked for a few more."""
         ask, has_topic = list(solutions[0]), bool(self.retrieval.topics)
         if learned := self.settings.learned:
-            yield Found(learned.writer(system, self.topics, ask).draft(self.rng))
+            with suppress(NonePassedError):
+                yield Found(learned.writer(system, self.topics, ask, self.retrieval).draft(self.rng))
             return
         effort *= _EFFORT_ON_A_TOPIC if has_topic else _EFFORT
         is_algebra = sum(isinstance(node, Var) for node in system.nodes()) > 1

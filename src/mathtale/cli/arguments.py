@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from mathtale.generator import MODEL, Settings
+from mathtale.learned import endpoint
 from mathtale.options import Options
 
 
@@ -23,8 +24,14 @@ def add_request(parser: argparse.ArgumentParser) -> None:
 
 def add_writer(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the writer").add_argument
-    add("--model", default=MODEL, help=f"the writer: {MODEL} (the default), or a folder made by train")
-    add("--unchecked", action="store_true", help="accept a trained model's text, which may be wrong")
+    add(
+        "--model",
+        default=MODEL,
+        help=f"{MODEL} (the default), dmr, topic-vae, llm, or a folder made by train",
+    )
+    add("--unchecked", action="store_true", help="take a model's text as it comes, right or wrong")
+    add("--llm-url", metavar="URL", help=f"for llm: an OpenAI-compatible endpoint (default: ${endpoint.URL})")
+    add("--llm-model", metavar="NAME", help=f"for llm: the model there (default: ${endpoint.MODEL})")
     add("--memory", type=Path, metavar="DIR", help="a folder of your own scenarios, words and situations")
 
 
@@ -58,5 +65,6 @@ def settings(args: argparse.Namespace, n: int) -> Settings:
         unchecked=args.unchecked,
         explain=getattr(args, "explain", False),
         learned_topic=getattr(args, "learned_topic", None),
+        llm=endpoint.Address(args.llm_url, args.llm_model),
         options=options(args),
     )

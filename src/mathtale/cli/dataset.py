@@ -13,6 +13,7 @@ from mathtale.cli.requests import checked_requests
 from mathtale.errors import MathtaleError
 from mathtale.generator import MODEL, language, topic_words
 from mathtale.language.grammar import language_of
+from mathtale.learned import endpoint
 from mathtale.lesson.drill import chosen_skills, skill_names
 from mathtale.version import __version__
 
@@ -131,6 +132,8 @@ def _recipe(args: argparse.Namespace) -> "Recipe":
 
     grades = [read_grade(grade) for typed in args.grade or () for grade in typed.split(",")]
     settings = arguments.settings(argparse.Namespace(**vars(args) | {"grade": None, "spare_fact": False}), 1)
+    if args.llm_url:  # the workers find it there, and the manifest does not get it
+        os.environ[endpoint.URL] = args.llm_url
     if abs(settings.seed) >= 2**63:
         raise MathtaleError("A dataset's seed has at most 63 bits.", "limit")
     topics, names = topic_words(args.topic), skill_names(args.skill)
@@ -174,4 +177,6 @@ def _recipe(args: argparse.Namespace) -> "Recipe":
         format=args.format,
         splits=read_splits(args.splits),
         shard_size=args.shard_size,
+        unchecked=args.unchecked and args.model != MODEL,
+        llm_model=(args.llm_model or os.environ.get(endpoint.MODEL)) if args.model == "llm" else None,
     )

@@ -21,7 +21,7 @@ examples:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("writer", metavar="DIR", help='a model folder, "composer", or a file with a text for each problem')
+    add("writer", metavar="DIR", help="a model folder, composer, dmr, topic-vae, or a file of texts")
     banks.add_bank_arguments(parser)
     add(
         "--split",
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="(default: test, or all of a new bank with no split)",
     )
     add("--solver", type=Path, metavar="DIR", help="a folder made by train solver, for acc_eq")
+    add("--rerank", action="store_true", help="sample many texts, and score the one that is read back best")
     add("--save", type=Path, metavar="FILE", help="write each problem's input, reference and text as JSONL")
     add("--format", type=str.lower, choices=("text", "json"), help="(default: text)")
 
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         from mathtale.evaluation.report import SUBSETS, evaluate
         from mathtale.evaluation.writers import open_writer
 
-        writer = open_writer(args.writer)
+        writer = open_writer(args.writer, args.rerank)
         report = evaluate(writer, banks.read(args, writer.topic_words), args.split, args.solver, args.save)
     for note in report["notes"]:
         notice(note)

@@ -20,6 +20,7 @@ examples:
   mathtale generate "x - 7 = 12" --topic sheep --topic Aaliyah
   mathtale generate "N0*N1+N2" --topic space -n 10 --seed 1
   mathtale generate "1/(1/10+1/15)" --topic 工程
+  mathtale generate "3*8+5" --topic bakery --model dmr
   mathtale generate --skill 3.OA.D.8 -n 10 --names "Aaliyah, Leo"
   mathtale generate --from requests.csv --format jsonl
 
@@ -29,7 +30,7 @@ limits:
   {limits.MAX_DIGITS} digits in a number, {limits.MAX_UNKNOWNS} unknowns and degree {limits.MAX_DEGREE}.
 
 exit status:
-  0 done; 1 some rows failed, or there were fewer than N problems; 2 bad input
+  0 done; 1 some rows or the endpoint failed, or there were fewer than N problems; 2 bad input
 """
 
 
@@ -73,13 +74,13 @@ def run(args: argparse.Namespace) -> int:
             tally.written += written
             tally.short += written < settings.n
         except MathtaleError as error:
-            if not args.file:
+            if not args.file or error.code == "endpoint":
                 raise
             output.error(request, error)
             tally.failures.append(f"{request.place}: {error}")
     if not tally.requests:
         raise MathtaleError(f"{args.file}: the file holds no requests.", "bad-file")
-    return tally.report(settings.n)
+    return tally.report(settings.n, "read back" if settings.learned and not args.unchecked else "found")
 
 
 @dataclass
@@ -90,15 +91,15 @@ class _Tally:
     failures: list[str] = field(default_factory=list)
     unused: Counter[str] = field(default_factory=Counter)
 
-    def report(self, n: int) -> int:
+    def report(self, n: int, found: str) -> int:
         if self.unused:
             shown = [f"{quote(topic)} in {count}" for topic, count in self.unused.most_common(5)]
             more = f", and {len(self.unused) - 5} more" * (len(self.unused) > 5)
             notice(f"Topics not used: {', '.join(shown)}{more} (of {self.written} written).")
         if self.short and self.requests == 1:
-            notice(f"Only {self.written} different problems were found, not {n}.")
+            notice(f"Only {self.written} different problems were {found}, not {n}.")
         elif self.short:
-            notice(f"Fewer than {n} different problems were found for {self.short} of the requests.")
+            notice(f"Fewer than {n} different problems were {found} for {self.short} of the requests.")
         if self.failures:
             first = self.failures[0]
             notice(f"{len(self.failures)} of {self.requests} requests failed. The first is in {first}")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mathtale.cli import dataset, evaluate, generate, serve, skills, topics, train, worksheet
+from mathtale.cli import check, dataset, evaluate, generate, serve, skills, topics, train, worksheet
 from mathtale.cli.output import notice
 from mathtale.errors import MathtaleError
 from mathtale.version import __version__
@@ -28,6 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, module in {
         "generate": generate,
+        "check": check,
         "skills": skills,
         "worksheet": worksheet,
         "serve": serve,
@@ -52,10 +53,14 @@ def _parser() -> argparse.ArgumentParser:
 def _parsed(words: list[str]) -> argparse.Namespace:
     args, strange = _parser().parse_known_args(words)
     if strange:
-        is_split = args.command in ("generate", "worksheet") and not any(
+        is_split = args.command in ("generate", "worksheet", "check") and not any(
             word.startswith("-") for word in strange
         )
-        hint = "Put the equation in quotes, or see" if is_split else "See"
+        hint = (
+            f"Put the {'text' if args.command == 'check' else 'equation'} in quotes, or see"
+            if is_split
+            else "See"
+        )
         raise MathtaleError(
             f"unrecognized arguments: {' '.join(strange)[:200]}. {hint} mathtale {args.command} --help."
         )
@@ -74,7 +79,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except MathtaleError as error:
         notice(error)
-        return 2
+        return 1 if error.code in ("not-read-back", "endpoint") else 2
     except KeyboardInterrupt:
         return 130
     except OSError as error:

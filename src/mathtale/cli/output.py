@@ -43,19 +43,20 @@ def notice(message: object) -> None:
     print(f"mathtale: {printable(message)}", file=sys.stderr)
 
 
+def print_record(record: dict[str, Any]) -> None:
+    line = json.dumps(record, ensure_ascii=False)
+    print(line if line.isprintable() else json.dumps(record))
+
+
 class Records:
     def request(self, request: Request, reading: str, seed: int, lang: str) -> None:
         """A record holds all that a heading would say."""
 
     def problem(self, problem: Problem, reading: str) -> None:
-        self._print(problem.to_dict())
+        print_record(problem.to_dict())
 
     def error(self, request: Request, error: MathtaleError) -> None:
-        self._print({"id": request.id, "error": str(error), "error_code": error.code})
-
-    def _print(self, record: dict[str, Any]) -> None:
-        line = json.dumps(record, ensure_ascii=False)
-        print(line if line.isprintable() else json.dumps(record))
+        print_record({"id": request.id, "error": str(error), "error_code": error.code})
 
 
 class Text:

@@ -11,9 +11,9 @@ from mathtale.cells import equation_of, topics_of
 from mathtale.composer.placeholders import fill
 from mathtale.errors import MathtaleError
 from mathtale.generator import Settings, language, read_equation, topic_words
-from mathtale.tables import read_rows
+from mathtale.tables import Row, read_rows
 
-_HEADINGS = {
+HEADINGS = {
     "id": r"(?:request |problem )?id|[编序题]号",
     "equation": r"equations?|expressions?|formulas?|算式|方程组?|列式|表达式",
     "topic": r"(?:topic|theme)s?(?: words?| ?\d+)?|(?:主题|情境|话题|关键)[词字]? ?\d*",
@@ -32,10 +32,8 @@ class Request:
 
 
 def read_requests(path: Path) -> Iterator[Request]:
-    """A row with no id gets its number among the requests."""
     for number, row in enumerate(read_rows(path, _column, "equation"), 1):
-        given = row.cells.get("id", [str(number)])[0]
-        request = Request(given if type(given) is int else str(given).strip(), row.place)
+        request = Request(id_of(row, number), row.place)
         try:
             request.equation, request.topics = equation_of(row), topics_of(row)
             request.lang = next(map(str, row.cells.get("lang", ())), None)
@@ -44,8 +42,14 @@ def read_requests(path: Path) -> Iterator[Request]:
         yield request
 
 
+def id_of(row: Row, number: int) -> str | int:
+    """A row with no id gets its number among the rows."""
+    given = row.cells.get("id", [str(number)])[0]
+    return given if type(given) is int else str(given).strip()
+
+
 def _column(heading: str) -> str | None:
-    return next((name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, heading)), None)
+    return next((name for name, pattern in HEADINGS.items() if re.fullmatch(pattern, heading)), None)
 
 
 def checked_requests(path: Path, settings: Settings, most: int) -> list[Request]:

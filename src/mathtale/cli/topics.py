@@ -1,28 +1,26 @@
 """`mathtale topics`."""
 
 import argparse
-from pathlib import Path
 
 from mathtale.cli.output import printable
-from mathtale.errors import train_extra
+from mathtale.learned.choosing import model_folders
 
 SUMMARY = "list the topics that a trained topic-vae has learned"
 EPILOG = """\
 examples:
   mathtale topics my-model
-  mathtale generate "x+y=35; x-y=5" --model my-model --unchecked --learned-topic 3
+  mathtale generate "x+y=35; x-y=5" --model my-model --learned-topic 3
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="DIR", help="a folder made by train topic-vae")
+    parser.add_argument("model", metavar="MODEL", help="topic-vae, or a folder made by train topic-vae")
 
 
 def run(args: argparse.Namespace) -> int:
-    with train_extra():
-        from mathtale.learned import Learned
+    from mathtale.learned.trained import Trained
 
-        topics = Learned(args.model).topics()
-    for number, words in enumerate(topics, 1):
+    (folder, *_) = model_folders(args.model)[1].values()
+    for number, words in enumerate(Trained(folder).topics(), 1):
         print(f"{number}. {printable(' '.join(words))}")
     return 0

@@ -214,6 +214,7 @@ class Composer:
         story = attempt.story
         key = attempt.plan.key(story, attempt.narrator)
         events = [entity.key for entity in story.entities if entity.sort in EVENTS]
+        is_witnessed = attempt.narrator.stage.witnessed and all(w.witnessed for w in story.wordings)
         draft = Draft(
             text=attempt.narrator.phrases.joined([*attempt.sentences, key.instruction]),
             system=self.system,
@@ -223,7 +224,7 @@ class Composer:
             style="story",
             structure=story.structure,
             wordings=(*(line for wording in story.wordings for line in wording.key.splitlines()), *events),
-            witnessed=attempt.narrator.stage.witnessed and all(w.witnessed for w in story.wordings),
+            assurance="constructed" if is_witnessed else "unchecked",
             subjects=story.subjects + attempt.narrator.stage.types,
             reply=key.reply,
             by_theme=attempt.candidate.is_theme,

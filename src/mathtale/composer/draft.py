@@ -52,7 +52,7 @@ class Draft:
     style: str
     structure: str
     wordings: tuple[str, ...]  # the keys that their witnesses are filed under
-    witnessed: bool = True
+    assurance: str = "constructed"
     subjects: tuple[str, ...] = ()  # topics that it is about, whether or not the text names them
     reply: str | None = None
     by_theme: bool = False

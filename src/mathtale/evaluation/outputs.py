@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from mathtale.algebra.tree import Node, Num, Slot
+from mathtale.algebra.tree import Node, Slot
 from mathtale.banks.example import Example
-from mathtale.banks.masking import mask_text
-from mathtale.banks.numerals import numerals, plain_numbers
+from mathtale.banks.masking import mask_text, numbers_of
 from mathtale.banks.tokens import fold, is_slot, tokenize
 
 
@@ -29,8 +28,3 @@ class Output(NamedTuple):
             slots = [slot for slot, number in given if number.value == getattr(numeral.node, "value", None)]
             told.append(next((s for s in slots if s not in told), slots[0]) if slots else numeral.node)
         return cls(tuple(map(fold, words)), tuple(told))
-
-
-def numbers_of(example: Example) -> dict[Slot, Num]:
-    found = (next(numerals(plain_numbers(number)), None) for number in example.numbers)
-    return {Slot(f"N{i}"): n.node for i, n in enumerate(found) if n and isinstance(n.node, Num)}

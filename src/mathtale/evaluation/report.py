@@ -13,7 +13,8 @@ from mathtale.evaluation.measures import are_consistent, distinct, number_recall
 from mathtale.evaluation.outputs import Output
 from mathtale.evaluation.overlap import Overlap
 from mathtale.evaluation.writers import Scored, equation_text
-from mathtale.neural.folder import load_solver, write_whole
+from mathtale.neural.card import write_whole
+from mathtale.neural.folder import load_solver
 from mathtale.tables import bad_file
 from mathtale.version import __version__
 

@@ -17,6 +17,7 @@ from mathtale.curriculum.sampling import samples
 from mathtale.curriculum.skills import Form, Skill
 from mathtale.errors import MathtaleError
 from mathtale.generator import TRIES, Settings, unused
+from mathtale.learned.free import NonePassedError
 from mathtale.memory.retrieval import Retrieval
 
 T = TypeVar("T")
@@ -85,7 +86,7 @@ class Page:
         chosen = tuple(topics or self.in_turn(self.interests, str, rng)[:1])
         retrieval, learned = self.retrieval(chosen, rng), self.settings.learned
         writer = (
-            learned.writer(system, chosen, ask)
+            learned.writer(system, chosen, ask, retrieval)
             if learned
             else Writer(system, retrieval, ask, self.brief(None), self.told.copy())
         )
@@ -134,7 +135,11 @@ class Page:
             return None
         retrieval, ask = self.retrieval(topics, rng), list(sample.solutions[0])
         if learned := self.settings.learned:
-            return 0, Entry(learned.writer(sample.system, topics, ask).draft(rng), topics, retrieval, form)
+            try:
+                written = learned.writer(sample.system, topics, ask, retrieval).draft(rng)
+            except NonePassedError:
+                return None
+            return 0, Entry(written, topics, retrieval, form)
         composer = Composer(*sample, ask, retrieval, brief, 0.5)
         draft = composer.draft(rng, self.told)
         if draft is None or self.used[draft.text]:

@@ -1,0 +1,114 @@
+"""A trained model, with the checker that reads its texts back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from math import log
+from pathlib import Path
+from random import Random
+from typing import NamedTuple, Protocol
+
+from mathtale.algebra.tree import System
+from mathtale.banks.example import Example
+from mathtale.banks.tokens import detokenize, fold, is_slot, tokenize
+from mathtale.checker.flaws import is_whole, strangers
+from mathtale.checker.verdicts import Checker
+from mathtale.errors import MathtaleError, train_extra
+from mathtale.language.words import add_s, without_s
+from mathtale.neural import card as files
+from mathtale.neural.methods import TOPIC_VAES
+from mathtale.neural.numbering import Numberings
+from mathtale.runtime.writing import PortableWriter
+
+HANDED_OVER_FROM = 0.9  # stricter than a check: of many tries, some fool the reader
+_READ = 10  # of a batch's texts, the most promising
+_FLUENCY, _STRANGER, _TOPIC = 3, 0.6, 1.2
+
+
+class Engine(Protocol):
+    digest: files.Digest
+
+    def write(
+        self, example: Example, topic: int | None, rng: Random | None, count: int
+    ) -> list[files.Candidate]: ...
+
+
+class Judged(NamedTuple):
+    merit: float
+    confidence: float
+    text: str
+    candidate: files.Candidate
+
+
+class Trained:
+    def __init__(self, folder: Path, explain: bool = False, topic: int | None = None) -> None:
+        self.folder, self.card = folder, files.check_writer(folder)
+        files.check_finished(folder)
+        self.engine = self._engine(explain)
+        self.digest = self.engine.digest
+        self.numberings = Numberings(dict(self.digest.numberings))
+        if topic is not None and not 1 <= topic <= len(self.topics()):
+            count = len(self.topics())
+            raise MathtaleError(f"The learned topic must be from 1 to {count}. See: mathtale topics DIR")
+        self.topic = topic
+
+    def _engine(self, explain: bool) -> Engine:
+        """A VAE's paths are not in its graphs."""
+        has_paths = explain and self.card.method in TOPIC_VAES and (self.folder / files.EXAMPLES).exists()
+        if (self.folder / files.DIGEST).exists() and not has_paths:
+            return PortableWriter(self.folder, self.card)
+        with train_extra():
+            from mathtale.neural.writing import EagerWriter
+
+            return EagerWriter(self.folder, explain)
+
+    @cached_property
+    def checker(self) -> Checker:
+        """With the reader that was fitted to the model's bank, or else the shipped one."""
+        own = self.folder / files.READER
+        return Checker(own if own.is_dir() else None)
+
+    @cached_property
+    def ranks(self) -> dict[str, int]:
+        return self.engine.vocabulary.ranks if isinstance(self.engine, PortableWriter) else {}
+
+    def topics(self) -> list[list[str]]:
+        if not self.digest.learned_topics:
+            cause = "it has no learned topics. Only a topic-vae with its topic memory has."
+            raise files.bad_folder(self.folder, cause)
+        return self.digest.learned_topics
+
+    def topic_for(self, words: Sequence[str]) -> int | None:
+        """The topic that was forced; or, with no keywords to feed, the one that ranks a word highest."""
+        if self.topic or self.card.settings.topic_words:
+            return self.topic and self.topic - 1
+        forms = [form for word in words for token in tokenize(word.lower()) for form in _forms(token)]
+        topics = enumerate(self.digest.learned_topics)
+        ranks = [(own.index(form), topic) for topic, own in topics for form in forms if form in own]
+        return min(ranks)[1] if ranks else None
+
+    def text(self, tokens: Sequence[str], example: Example) -> str:
+        forms = {topic.lower(): topic for topic in example.topics if not topic.islower()}
+        forms |= {slot: str(2 + int(slot[1:])) for slot in filter(is_slot, tokens)}  # one that is not used
+        forms |= {f"N{i}": shown for i, shown in enumerate(example.numbers)}
+        return detokenize(tokens, self.digest.capitals | forms, self.card.lang)
+
+    def judged(
+        self, candidates: Sequence[files.Candidate], example: Example, system: System, topics: Sequence[str]
+    ) -> Iterator[Judged]:
+        """The most promising first. Each is read only when it is asked for."""
+        whole = {c.tokens: c for c in candidates if is_whole(c.tokens, example.slots)}
+        promise = {tokens: self._promise(c, topics, self.ranks) for tokens, c in whole.items()}
+        for tokens in sorted(promise, key=lambda tokens: -promise[tokens])[:_READ]:
+            text = self.text(tokens, example)
+            confidence = self.checker.check(text, system).confidence
+            yield Judged(promise[tokens] + log(max(confidence, 1e-6)), confidence, text, whole[tokens])
+
+    def _promise(self, candidate: files.Candidate, topics: Sequence[str], ranks: Mapping[str, int]) -> float:
+        tokens = candidate.tokens
+        used = [all(set(_forms(fold(token))) & set(tokens) for token in tokenize(topic)) for topic in topics]
+        odd = strangers(tokens, ranks, self.card.lang) if ranks else 0
+        return _FLUENCY * candidate.fluency - _STRANGER * odd + _TOPIC * sum(used) / max(len(used), 1)
+
+
+def _forms(word: str) -> tuple[str, ...]:
+    return (word, add_s(word), *without_s(word))
