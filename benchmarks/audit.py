@@ -1,6 +1,6 @@
 """The blind audit: draw fresh problems for readers, and then score their marks.
 
-python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra | --chinese | --skills | --dataset]
+python benchmarks/audit.py draw DATA FOLDER --seed N [--algebra|--chinese|--skills|--dataset|--shipped]
 python benchmarks/audit.py score FOLDER
 
 A reader gets FOLDER/texts-K.jsonl and the rubric, and after solving those, topics-K.jsonl. For each
@@ -11,6 +11,7 @@ the topics come with each problem's skill, and a mark has "on_skill": true or fa
 import argparse
 import json
 from collections import Counter
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -22,6 +23,7 @@ from mathtale.algebra.parsing import parse
 from mathtale.api import generate
 from mathtale.curriculum.skills import all_skills
 from mathtale.generator import MODEL, Job, Settings
+from mathtale.learned.free import NonePassedError
 
 PARTS = ("1 operator", "2 operators", "3 or more operators")
 TOPICS = ("topic names a scenario", "topic names none")
@@ -122,7 +124,36 @@ def _dataset(folder: Path, seed: int, n: int) -> list[dict]:
     return rows
 
 
+def _shipped(data: Path, seed: int) -> list[dict]:
+    """50 from each writer: one and two operators, and for the VAE as many systems as those."""
+    found = sets.equations(data) | {"systems": [e for s in ("ALG514", "DRAW") for e in sets.algebra(data)[s]]}
+    short = {
+        name: [e for e in found[name] if sets.scope(e) == "in" and sets.operators(parse(e)) <= 2]
+        for name in ("ASDiv-a", "Math23K")
+    }
+    systems = [e for e in found["systems"] if sets.outcome(e) == "tidy" and len(parse(e).unknowns) == 2]
+    rows = []
+    for name, model, lang, equations, count in (
+        ("dmr, English", "dmr", "en", short["ASDiv-a"], 50),
+        ("dmr, Chinese", "dmr", "zh", short["Math23K"], 50),
+        ("topic-vae", "topic-vae", "en", short["ASDiv-a"], 25),
+        ("topic-vae", "topic-vae", "en", systems, 25),
+    ):
+        sample, own, asked = _Sample(seed + len(rows), lang), [], 0
+        sample.settings = Settings.checked(n=1, seed=seed, model=model, memory=None)
+        for asked, equation in enumerate(sample.shuffled(list(dict.fromkeys(equations))), 1):
+            with suppress(NonePassedError):
+                own.append(sample.row(equation, asked, name))
+            if len(own) == count:
+                break
+        print(f"{name}: {len(own)} problems for {asked} requests")
+        rows += own
+    return Random(seed).sample(rows, len(rows))
+
+
 def draw(args: argparse.Namespace) -> None:
+    if args.shipped:
+        return _hand_out(args.folder, _shipped(args.data, args.seed), [], ("id", "topic"))
     if args.dataset:
         return _hand_out(args.folder, _dataset(args.data, args.seed, 100), [], ("id", "topic"))
     if args.skills:
@@ -179,6 +210,7 @@ def main() -> None:
     )
     command.add_argument("--skills", action="store_true", help="100 over all skills; DATA is not read")
     command.add_argument("--dataset", action="store_true", help="100 rows of the dataset in DATA")
+    command.add_argument("--shipped", action="store_true", help="50 from each trained writer that ships")
     command.set_defaults(run=draw)
     command = commands.add_parser("score")
     command.add_argument("folder", type=Path)

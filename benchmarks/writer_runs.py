@@ -6,7 +6,7 @@ from typing import NamedTuple
 RESULTS = Path(__file__).with_name("results")
 BANKS = {"MAWPS": "mawps", "Math23K": "math23k", "Dolphin18K": "dolphin18k/Dolphin18k.json"}
 VAE_BANK = "Dolphin45"  # made by dolphin_split.py
-TOPIC_WORDS = (1, 3, 5, 10)
+TOPIC_WORDS = (1, 3, 10)
 
 
 class Run(NamedTuple):
@@ -33,14 +33,17 @@ def _plain(bank: str, methods: str, *changes: str) -> list[Run]:
 
 
 def with_topic_words(method: str, count: int) -> Run:
-    name = method if count == TOPIC_WORDS[-1] else f"{method}-{count}-topic-words"
-    return Run("Dolphin18K", name, method, (f"topic_words={count}",))
+    """About a quarter of the usual schedule, for every count alike."""
+    changes = (f"topic_words={count}", "epochs=8", "pretrain_epochs=4")
+    return Run("Dolphin18K", f"{method}-{count}-topic-words", method, changes)
 
 
 _MAGNETS = "magnet-equation magnet-topic magnet"
 TABLE = [
     *_plain("MAWPS", f"lookup composer rnn rnn-glove transformer gpt gpt-ft mcpcc {_MAGNETS} smr dmr"),
-    *_plain("Math23K", "lookup rnn transformer smr dmr"),
+    *_plain("Math23K", "lookup"),
+    *_plain("Math23K", "rnn", "steps=6000"),
+    *_plain("Math23K", "transformer smr dmr"),
     Run("Math23K", "dmr-no-memory", "dmr", ("memories=0",)),
     *_plain("Dolphin18K", f"lookup {_MAGNETS} smr dmr", "topic_words=10"),
 ]
@@ -57,7 +60,7 @@ VAE_TABLE = [
 RUNS = (
     TABLE
     + VAE_TABLE
-    + [with_topic_words(method, count) for method in ("smr", "dmr") for count in TOPIC_WORDS[:-1]]
+    + [with_topic_words(method, count) for method in ("smr", "dmr") for count in TOPIC_WORDS]
 )
 SOLVERS = {bank: Run(bank, "solver", "solver") for bank in ("MAWPS", "Math23K")}
 

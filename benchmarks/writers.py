@@ -43,7 +43,7 @@ def train(args: argparse.Namespace, run: Run) -> dict:
     flags = [word for change in run.changes for word in ("--set", change)]
     flags += ["--vectors", args.vectors] * (run.method == "rnn-glove")
     flags += ["--graph", args.data / "conceptnet" / "en_100k"] * run.has_graph
-    mathtale(args, run, "train", run.method, bank(args, run), "-o", folder, *flags)
+    mathtale(args, run, "train", run.method, bank(args, run), "-o", folder, "--no-reader", *flags)
     return {name: json.loads((folder / f"{name}.json").read_bytes()) for name in ("model", "history")}
 
 

@@ -1,0 +1,76 @@
+"""What the shipped models learn from: the composer's output, the written bank, and for the reader GSM8K."""
+
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+from msgspec.structs import replace
+
+from mathtale.banks.example import Bank, Example
+from mathtale.banks.reading import read_bank
+from mathtale.banks.tokens import is_slot
+from mathtale.memory.store import built_in
+
+WRITTEN = Path(__file__).parent.parent / "bank"
+_SHORT = ("--operators", "1-2", "--numbers", "1000", "--per-story", "3")
+_PAIRS = ("--operators", "1-3", "--numbers", "1000", "--contrast-pairs", "0.5", "--spare-facts", "0.2")
+COMPOSED = {
+    "short-en": ("-n", "9000", *_SHORT),
+    "short-zh": ("-n", "6000", *_SHORT, "--lang", "zh"),
+    "pairs-en": ("-n", "1600", *_PAIRS, "--per-story", "2"),
+    "pairs-zh": ("-n", "1600", *_PAIRS, "--per-story", "2", "--lang", "zh"),
+    "algebra-en": ("-n", "1000", "--from", str(WRITTEN / "en" / "algebra.tsv"), "--per-story", "1"),
+    "algebra-zh": ("-n", "300", "--skill", "7.方程组", "--lang", "zh", "--per-story", "1"),
+}
+
+
+def composed(folder: Path, name: str) -> Bank:
+    rows = folder / "composed" / name
+    if not (rows / "manifest.json").exists():
+        rows.parent.mkdir(parents=True, exist_ok=True)
+        flags = [*COMPOSED[name], "--seed", "1", "--workers", "1", "-o", str(rows)]
+        subprocess.run([sys.executable, "-m", "mathtale", "dataset", *flags], check=False)
+    bank = read_bank(rows / "train-00000.jsonl", topic_words=20)
+    return changed(bank, lambda example: _as_requested(example, bank.lang))
+
+
+def written(lang: str) -> Bank:
+    bank = read_bank(WRITTEN / lang, topic_words=3)
+    kept = set(bank.valid[::3])
+    return Bank(lang, [e for e in bank.rows if e not in kept], bank.valid[::3], [])
+
+
+def gsm8k(data: Path) -> Bank:
+    """Its problems of up to three steps. Its test split is not read."""
+    bank = read_bank(data / "gsm8k" / "train.jsonl", topic_words=1)
+    return changed(bank, lambda example: example if len(example.equation) <= 7 else None)
+
+
+def for_writing(bank: Bank) -> Bank:
+    """A writer must tell no spare number."""
+    return changed(bank, lambda e: e if e.slots == set(filter(is_slot, e.words)) else None)
+
+
+def changed(bank: Bank, change) -> Bank:
+    """The test split goes to training: the shipped models are tested on outside sets."""
+    train, valid = (list(filter(None, map(change, part))) for part in (bank.train + bank.test, bank.valid))
+    return Bank(bank.lang, train, valid, [])
+
+
+def mixed(*parts: tuple[Bank, float]) -> Bank:
+    """Each bank with its weight: how often, on average, one of its problems stands in the training split."""
+    rng, train = Random(1), []
+    for bank, weight in parts:
+        examples = bank.train + bank.test
+        train += examples * int(weight) + rng.sample(examples, int(weight % 1 * len(examples)))
+    return Bank(parts[0][0].lang, train, parts[0][0].valid, [])
+
+
+def _as_requested(example: Example, lang: str) -> Example:
+    """One to three of the text's nouns, as a user would give them."""
+    rng, lexicon = Random(" ".join(example.words)), built_in(lang).lexicon
+    text = ("" if lang == "zh" else " ").join(example.tokens)
+    nouns = [t for t in example.topics if t.lower() in text and (lang == "zh" or lexicon.look_up(t))]
+    nouns.sort(key=lambda noun: rng.random() / text.count(noun.lower()))
+    return replace(example, topics=tuple(nouns[: rng.choice((1, 1, 2, 2, 3))]))
