@@ -152,7 +152,9 @@ def test_magnet_pays_for_a_number_that_it_would_not_tell(tiny, toys):
     model = built("magnet", tiny(), toys)
     batch, mask = model.batch(toys[:1]), torch.ones(1, 2, dtype=torch.bool)
     told = [torch.tensor([model.vocabulary.encode(tokens)]) for tokens in (["N0", "N1"], ["N0", "N0"])]
-    scores = [torch.nn.functional.one_hot(ids, len(model.vocabulary)).log() for ids in told]
+    scores = [
+        torch.nn.functional.one_hot(ids, len(model.vocabulary))[..., model.watched].log() for ids in told
+    ]
     assert [float(model.penalty(batch, each, mask)) for each in scores] == pytest.approx([0, 0.35])
 
 

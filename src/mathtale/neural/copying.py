@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mathtale.neural.layers import Embedding, FeedForward, State, extend
+from mathtale.neural.next_word import NextWord
 from mathtale.neural.settings import Settings
 from mathtale.neural.vocabulary import BLANK, BREAK, PAD, START
 
@@ -32,7 +33,7 @@ class CopyAttention(nn.Module):
 
     def forward(
         self, states: Tensor, tokens: Tensor, source: State, past: State, embedding: Embedding
-    ) -> Tensor:
+    ) -> NextWord:
         ids = source["ids"]
         logits = (self.query(states) @ source["vectors"].transpose(-1, -2)).float() * states.shape[
             -1
@@ -48,9 +49,7 @@ class CopyAttention(nn.Module):
         # A blank or a mark cannot be copied, so its share goes to the vocabulary.
         copied = copied * ((ids != BLANK) & (ids != START) & (ids != BREAK))[:, None]
         states = states + context
-        written = embedding.logits(self.norm(states + self.feed(states))).softmax(-1)
-        chances = (1 - copied.sum(-1, keepdim=True)).clamp(min=0) * written
-        return chances.scatter_add_(-1, ids[:, None].expand_as(copied), copied).add_(1e-12).log()
+        return NextWord(self.norm(states + self.feed(states)), embedding, (ids, copied))
 
 
 def _runs(written: Tensor, ids: Tensor, reach: int, steps: int) -> Tensor:

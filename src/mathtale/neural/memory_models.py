@@ -27,6 +27,7 @@ from mathtale.neural.layers import (
 )
 from mathtale.neural.model import PRETRAINING, WRITING, Text
 from mathtale.neural.network import Batch, Network
+from mathtale.neural.next_word import NextWord
 from mathtale.neural.padding import squeezed, trimmed
 from mathtale.neural.retriever import Retriever
 from mathtale.neural.settings import Settings
@@ -158,7 +159,7 @@ class MemoryModel(Network):
     def _marked(self, ids: Tensor, relevance: Tensor) -> Tensor:
         return self.embedding(ids) + relevance[..., None] * self.relevant
 
-    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
+    def next_word(self, tokens: Tensor, source: State, past: State) -> NextWord:
         states = self.decoder(self.embedding(tokens), source, past)
         return self.copying(states, tokens, source, past, self.embedding)
 

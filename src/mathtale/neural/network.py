@@ -9,6 +9,7 @@ from torch import Tensor
 from mathtale.banks.example import Example
 from mathtale.neural.layers import State
 from mathtale.neural.model import Decoding, Model, Text
+from mathtale.neural.next_word import NextWord
 from mathtale.neural.padding import padded, squeezed
 from mathtale.neural.search import search
 from mathtale.neural.settings import Settings
@@ -29,6 +30,7 @@ class Batch(NamedTuple):
 
 class Network(Model):
     is_portable = True
+    watched: Sequence[int] = ()  # the words whose scores `penalty` gets
 
     def __init__(self, settings: Settings, examples: Sequence[Example]) -> None:
         super().__init__(settings, examples)
@@ -39,6 +41,12 @@ class Network(Model):
 
     def encode(self, batch: Batch) -> State:
         raise NotImplementedError
+
+    def next_word(self, tokens: Tensor, source: State, past: State) -> NextWord:
+        raise NotImplementedError
+
+    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
+        return self.next_word(tokens, source, past).scores()
 
     def source(self, batch: Batch, decoding: Decoding) -> State:
         """What a text is written from."""
@@ -68,10 +76,12 @@ class Network(Model):
     def loss(self, batch: Batch, source: State) -> Tensor:
         pairs = zip(batch.examples, batch.stand_ins, strict=True)
         texts = self.pad([[START, *self.vocabulary.encode(self.target(e), own), END] for e, own in pairs])
-        scores, wanted = self.decode(texts[:, :-1], source, {}), texts[:, 1:]
+        next_word, wanted = self.next_word(texts[:, :-1], source, {}), texts[:, 1:]
+        watched = torch.tensor(self.watched, dtype=torch.long, device=self.device).expand(*wanted.shape, -1)
+        scores, mean = next_word.scores_of(torch.cat([wanted[..., None], watched], -1))
         smoothing = self.settings.smoothing * self.training
-        losses = -(1 - smoothing) * scores.gather(-1, wanted[..., None])[..., 0] - smoothing * scores.mean(-1)
-        return losses[wanted != PAD].mean() + self.penalty(batch, scores, wanted != PAD)
+        losses = -(1 - smoothing) * scores[..., 0] - smoothing * mean[..., 0]
+        return losses[wanted != PAD].mean() + self.penalty(batch, scores[..., 1:], wanted != PAD)
 
     def penalty(self, batch: Batch, scores: Tensor, mask: Tensor) -> Tensor | float:
         return 0

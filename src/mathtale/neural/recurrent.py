@@ -10,6 +10,7 @@ from mathtale.banks.example import Example
 from mathtale.neural.layers import Dropout, Embedding, RecurrentEncoder, State, mean
 from mathtale.neural.model import Text
 from mathtale.neural.network import Batch, Network
+from mathtale.neural.next_word import NextWord
 from mathtale.neural.settings import Settings
 from mathtale.neural.vocabulary import PAD, SLOTS, START
 
@@ -54,7 +55,7 @@ class Recurrent(Network):
         first = first.view(-1, self.settings.rnn_layers, self.settings.width)
         return source | {"hidden": first, "cell": first}
 
-    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
+    def next_word(self, tokens: Tensor, source: State, past: State) -> NextWord:
         before = [past.get(name, source[name]).transpose(0, 1).contiguous() for name in ("hidden", "cell")]
         with torch.autocast(tokens.device.type, enabled=False):
             states, (hidden, cell) = self.rnn(self.dropout(self.embedding(tokens)), before)
@@ -67,15 +68,14 @@ class Recurrent(Network):
             contexts.append(scores.softmax(-1) @ source[name])  # (batch, step, width)
         shares = self.gate(torch.cat([states, *contexts], -1)).softmax(-1)
         context = (torch.stack(contexts, -1) * shares[..., None, :]).sum(-1)
-        return self.embedding.logits(self.output(self.dropout(torch.cat([states, context], -1)))).log_softmax(
-            -1
-        )
+        return NextWord(self.output(self.dropout(torch.cat([states, context], -1))), self.embedding)
 
 
 class Magnet(Recurrent):
     """Zhou and Huang's MaGNET, whose loss also asks for each of the equation's numbers to be told."""
 
     sources: tuple[str, ...] = ("equation", "topics")
+    watched = SLOTS
     _ENFORCEMENT = 0.7
 
     def penalty(self, batch: Batch, scores: Tensor, mask: Tensor) -> Tensor | float:
@@ -84,7 +84,7 @@ class Magnet(Recurrent):
         is_given = torch.tensor(
             [[slot in equation for slot in SLOTS] for equation in batch.equations.tolist()]
         )
-        peaks = (scores[..., SLOTS.start : SLOTS.stop].exp() * mask[..., None]).amax(1)  # (batch, slot)
+        peaks = (scores.exp() * mask[..., None]).amax(1)  # (batch, slot)
         return self._ENFORCEMENT * (1 - peaks)[is_given.to(peaks.device)].sum() / mask.sum()
 
 

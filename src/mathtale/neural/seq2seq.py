@@ -11,6 +11,7 @@ from mathtale.banks.example import Example
 from mathtale.banks.postfix import edges
 from mathtale.neural.layers import Dropout, Embedding, State, SummedGru, attend, mean
 from mathtale.neural.network import Batch, Network
+from mathtale.neural.next_word import NextWord
 from mathtale.neural.settings import Settings
 from mathtale.neural.vocabulary import PAD
 
@@ -38,10 +39,10 @@ class Seq2Seq(Network):
         first = self.first(mean(states, mask)).float().tanh()
         return {"states": states, "keys": self.key(states), "mask": mask, "hidden": first}
 
-    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
+    def next_word(self, tokens: Tensor, source: State, past: State) -> NextWord:
         states = run_gru(self.rnn, self.dropout(self.embedding(tokens)), source["hidden"], past)
         context = attend(states, source["keys"], source["mask"]) @ source["states"]
-        return self.embedding.logits(self.output(torch.cat([states, context], -1))).log_softmax(-1)
+        return NextWord(self.output(torch.cat([states, context], -1)), self.embedding)
 
 
 def run_gru(rnn: nn.GRU, inputs: Tensor, first: Tensor, past: State) -> Tensor:

@@ -18,6 +18,7 @@ from mathtale.neural.commonsense import Commonsense
 from mathtale.neural.layers import Dropout, Embedding, State, SummedGru, attend, extend
 from mathtale.neural.model import PRETRAINING, WRITING, Decoding, Text
 from mathtale.neural.network import Batch, Network
+from mathtale.neural.next_word import NextWord
 from mathtale.neural.seq2seq import ConvEncoder, run_gru
 from mathtale.neural.settings import Settings
 from mathtale.neural.topic_memory import TopicMemory
@@ -162,10 +163,10 @@ class TopicVae(Network):
         )
         return self._started(source, latent, inputs["topic"])
 
-    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
+    def next_word(self, tokens: Tensor, source: State, past: State) -> NextWord:
         return self._decode(tokens, source, past)[0]
 
-    def _decode(self, tokens: Tensor, source: State, past: State) -> tuple[Tensor, Tensor | None]:
+    def _decode(self, tokens: Tensor, source: State, past: State) -> tuple[NextWord, Tensor | None]:
         inputs = self.commonsense(tokens, self.embed) if self.commonsense else self.embed(tokens)
         states = run_gru(self.rnn, self.dropout(inputs), source["hidden"], past)  # (batch, step, width)
         ids = source["ids"]
@@ -186,11 +187,8 @@ class TopicVae(Network):
         # The pointer: a gate's share goes to what can be copied, as far as attention rests on it.
         gates = functional.pad(self.copy_gate(both).float(), (0, 1)).softmax(-1)
         copied = torch.cat([weights * gates[..., i, None] for i, (_, weights) in enumerate(copies)], -1)
-        words = torch.cat([words for words, _ in copies], -1)[:, None].expand_as(copied)
-        chances = (1 - copied.sum(-1, keepdim=True)).clamp(min=0) * self.embedding.logits(
-            self.output(both)
-        ).softmax(-1)
-        return chances.scatter_add_(-1, words, copied).add_(1e-12).log(), recall
+        words = torch.cat([words for words, _ in copies], -1)
+        return NextWord(self.output(both), self.embedding, (words, copied)), recall
 
     @torch.no_grad()
     def divergence(self, examples: Sequence[Example]) -> list[float] | None:

@@ -7,6 +7,7 @@ from torch import Tensor
 from mathtale.banks.example import Example
 from mathtale.neural.layers import Embedding, State, TransformerDecoder, TransformerEncoder, placed
 from mathtale.neural.network import Batch, Network
+from mathtale.neural.next_word import NextWord
 from mathtale.neural.settings import Settings
 from mathtale.neural.vocabulary import PAD
 
@@ -22,5 +23,5 @@ class Transformer(Network):
         ids = batch.both
         return self.decoder.read(self.encoder(placed(self.embedding(ids)), ids != PAD), ids != PAD)
 
-    def decode(self, tokens: Tensor, source: State, past: State) -> Tensor:
-        return self.embedding.logits(self.decoder(self.embedding(tokens), source, past)).log_softmax(-1)
+    def next_word(self, tokens: Tensor, source: State, past: State) -> NextWord:
+        return NextWord(self.decoder(self.embedding(tokens), source, past), self.embedding)
