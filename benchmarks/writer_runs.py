@@ -32,20 +32,22 @@ def _plain(bank: str, methods: str, *changes: str) -> list[Run]:
     return [Run(bank, method, method, changes) for method in methods.split()]
 
 
-def with_topic_words(method: str, count: int) -> Run:
+def with_topic_words(count: int) -> Run:
     """About a quarter of the usual schedule, for every count alike."""
     changes = (f"topic_words={count}", "epochs=8", "pretrain_epochs=4")
-    return Run("Dolphin18K", f"{method}-{count}-topic-words", method, changes)
+    return Run("Dolphin18K", f"dmr-{count}-topic-words", "dmr", changes)
 
 
 _MAGNETS = "magnet-equation magnet-topic magnet"
 TABLE = [
-    *_plain("MAWPS", f"lookup composer rnn rnn-glove transformer gpt gpt-ft mcpcc {_MAGNETS} smr dmr"),
+    *_plain("MAWPS", "lookup composer rnn rnn-glove transformer gpt gpt-ft"),
+    *_plain("MAWPS", "mcpcc", "steps=200"),
+    *_plain("MAWPS", f"{_MAGNETS} smr dmr"),
     *_plain("Math23K", "lookup"),
     *_plain("Math23K", "rnn", "steps=6000"),
     *_plain("Math23K", "transformer smr dmr"),
-    Run("Math23K", "dmr-no-memory", "dmr", ("memories=0",)),
     *_plain("Dolphin18K", f"lookup {_MAGNETS} smr dmr", "topic_words=10"),
+    Run("Dolphin18K", "dmr-no-memory", "dmr", ("topic_words=10", "memories=0")),
 ]
 VAE_TABLE = [
     *_plain(VAE_BANK, "seq2seq seqgan deepgcn"),
@@ -57,11 +59,7 @@ VAE_TABLE = [
     Run(VAE_BANK, "no-latent-or-memory", "topic-vae", ("latent=false", "topic_memory=false")),
     *_plain(VAE_BANK, "topic-vae-kw"),
 ]
-RUNS = (
-    TABLE
-    + VAE_TABLE
-    + [with_topic_words(method, count) for method in ("smr", "dmr") for count in TOPIC_WORDS]
-)
+RUNS = TABLE + VAE_TABLE + list(map(with_topic_words, TOPIC_WORDS))
 SOLVERS = {bank: Run(bank, "solver", "solver") for bank in ("MAWPS", "Math23K")}
 
 # BLEU-4, METEOR, ROUGE-L and ACC-eq, from Qin et al. (2024).

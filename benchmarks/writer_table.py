@@ -46,44 +46,27 @@ def table() -> str:
 
 
 def plots() -> Figure:
-    """A panel for each of the learning curves and the two ablations, if it has results."""
-    curves = {
-        run.key: r["history"]["points"]
-        for run in TABLE
-        if run.name in ("transformer", "smr", "dmr") and (r := result(run))
-    }
-    memories = [
-        (r.name, found)
-        for name in ("dmr-no-memory", "smr", "dmr")
-        for r in TABLE
-        if r.key == f"math23k/{name}" and (found := result(r))
-    ]
-    topics = {
-        m: [(n, r) for n in TOPIC_WORDS if (r := result(with_topic_words(m, n)))] for m in ("smr", "dmr")
-    }
-    has_topics = any(len(found) > 1 for found in topics.values())
-    count = 1 + (len(memories) > 1) + has_topics
-    figure = Figure(figsize=(5 * count, 3.4), layout="constrained")
-    panels = iter(figure.subplots(1, count, squeeze=False)[0])
-    axes = next(panels)
-    for key, points in curves.items():
-        axes.plot(
-            *zip(*((p["step"], p["score"]) for p in points if p["phase"] == "writing"), strict=True),
-            ".-",
-            label=key,
-        )
-    axes.set(title="Learning curves", xlabel="step", ylabel="BLEU-4 on validation, greedy")
-    axes.legend()
-    if len(memories) > 1:
-        axes = next(panels)
-        axes.bar([name for name, _ in memories], [found["scores"]["bleu4"] for _, found in memories])
-        axes.set(title="Memory, on Math23K", ylabel="BLEU-4")
-    if has_topics:
-        axes = next(panels)
-        for method, found in topics.items():
-            axes.plot([n for n, _ in found], [r["scores"]["bleu4"] for _, r in found], ".-", label=method)
-        axes.set(title="Topic words, on Dolphin18K", xlabel="topic words", ylabel="BLEU-4")
-        axes.legend()
+    """The learning curves and the two ablations."""
+    figure = Figure(figsize=(14, 3.4), layout="constrained")
+    curves, memory, topics = figure.subplots(1, 3)
+    results = {run.key: found for run in TABLE if (found := result(run))}
+    for key, found in results.items():
+        if key.partition("/")[2] in ("transformer", "smr", "dmr"):
+            points = [p for p in found["history"]["points"] if p["phase"] == "writing"]
+            curves.plot([p["step"] for p in points], [p["score"] for p in points], ".-", label=key)
+    curves.set(title="Learning curves", xlabel="step", ylabel="BLEU-4 on validation, greedy")
+    curves.legend(fontsize=7, ncols=2)
+    for bank, none in (("math23k", "transformer"), ("dolphin18k", "dmr-no-memory")):
+        keys = [key for name in (none, "smr", "dmr") if (key := f"{bank}/{name}") in results]
+        bars = memory.bar([k.replace("/", "\n") for k in keys], [results[k]["scores"]["bleu4"] for k in keys])
+        memory.bar_label(bars, fmt="%.3f", label_type="center")
+    memory.set(title="No memory, one memory, two memories", ylabel="BLEU-4")
+    memory.tick_params("x", labelsize=7)
+    counts = {count: found["scores"] for count in TOPIC_WORDS if (found := result(with_topic_words(count)))}
+    for metric, label in zip(_METRICS, ("BLEU-4", "METEOR", "ROUGE-L"), strict=False):
+        topics.plot(list(counts), [scores[metric] for scores in counts.values()], ".-", label=label)
+    topics.set(title="DMR on Dolphin18K, 8 epochs", xlabel="topic words", xticks=TOPIC_WORDS)
+    topics.legend()
     return figure
 
 

@@ -13,6 +13,7 @@ from mathtale.banks.example import Example
 from mathtale.banks.tokens import detokenize, fold, language_of, tokenize
 from mathtale.errors import MathtaleError, quote
 from mathtale.neural.model import PRETRAINING, WRITING, Decoding, Model, Text
+from mathtale.neural.precision import mixed_precision
 from mathtale.neural.recurrent import Solver
 from mathtale.neural.settings import Settings
 
@@ -95,7 +96,8 @@ class TunedGpt(Model):
         prompts = [[token for token, _ in self._prompt(example)] for example in examples]
         ids = self._pad(prompts, self.end, "left")
         options = {"do_sample": True, "top_p": 0.9} if decoding.sampler else {"num_beams": decoding.beam}
-        with torch.random.fork_rng():
+        is_mixed = mixed_precision(self.device.type == "cpu") == "bf16"
+        with torch.random.fork_rng(), torch.autocast(self.device.type, torch.bfloat16, is_mixed):
             torch.manual_seed(int(torch.randint(2**62, (), generator=decoding.sampler)))
             written = self.gpt.generate(
                 ids,

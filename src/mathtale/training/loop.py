@@ -1,6 +1,5 @@
 """The one training loop: on a CPU, a GPU or several processes, and resumable at any step."""
 
-import os
 import sys
 import time
 from collections.abc import Sequence
@@ -20,6 +19,7 @@ from mathtale.evaluation.overlap import sentence_bleu
 from mathtale.neural.card import WEIGHTS
 from mathtale.neural.folder import read_tensors, set_weights, weights_of, write_tensors
 from mathtale.neural.model import ADVERSARIAL, PRETRAINING, WRITING, Decoding, Model, write_all
+from mathtale.neural.precision import mixed_precision
 from mathtale.training import checkpoint
 from mathtale.training.batches import batches, steps_an_epoch
 from mathtale.training.checkpoint import Moments, Point, Progress
@@ -63,11 +63,7 @@ def accelerator() -> Accelerator:
     # Each phase trains only some of the parts, and every process refreshes its own index.
     shared = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
     is_cpu = not torch.cuda.is_available()
-    has_bf16 = (
-        torch.cpu.get_capabilities().get("avx512_bf16") if is_cpu else torch.cuda.is_bf16_supported(False)
-    )
-    precision = os.environ.get("ACCELERATE_MIXED_PRECISION") or ("bf16" if has_bf16 else "no")
-    return Accelerator(cpu=is_cpu, mixed_precision=precision, kwargs_handlers=[shared])
+    return Accelerator(cpu=is_cpu, mixed_precision=mixed_precision(is_cpu), kwargs_handlers=[shared])
 
 
 class Trainer:
