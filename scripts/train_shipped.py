@@ -1,9 +1,9 @@
 """Train the models that ship, and pack them into the package.
 
-python scripts/train_shipped.py DATA FOLDER [reader] [dmr-en] [dmr-zh] [topic-vae]
+python scripts/train_shipped.py DATA FOLDER [dmr-en] [dmr-zh] [topic-vae] [reader]
 
 DATA is the folder of public sets, of which only GSM8K's training split is read. Runs go into FOLDER, and one
-that was stopped goes on. A name may end in /composer, for its pre-training alone.
+that was stopped goes on. A name may end in /first, for the first of its two stages alone.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from mathtale.training.inheriting import graph_weights
 from mathtale.training.train import train
 
 _ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_WRITERS = ("dmr-en", "dmr-zh", "topic-vae")
 _WRITER = {"number_kinds": True, "topic_words": 3, "select": "loss", "smoothing": 0.02, "epochs": 100}
 _DMR = _WRITER | {"dropout": 0.1, "refresh": 400, "memories": 2}
 _FOLLOWING = {"exact_logic": True, "own_logic": 0.9, "memories": 1, "rate": 2e-3, "refresh": 800}
@@ -44,21 +45,29 @@ def writer(folder: Path, name: str, stage: str) -> Path:
         "pretrain_steps": 100 if lang == "en" else 40,
     }
     start = run(folder / f"{name}-composer", method, banks.mixed((short, 1), *algebra), settings | first)
-    if stage == "composer":
+    if stage:
         return start
     bank = banks.mixed(
         (banks.for_writing(banks.written(lang)), 1), (short, 0.15 if is_dmr else 0.5), *algebra
     )
-    second = {"steps": 1500, "pretrain_steps": 60, "rate": 3e-3} | (_FOLLOWING if is_dmr else {})
+    second = {"steps": 1500 if name == "dmr-en" else 2000, "pretrain_steps": 60, "rate": 3e-3} | (
+        _FOLLOWING if is_dmr else {}
+    )
     return run(folder / name, method, bank, settings | second, start)
 
 
-def reader(folder: Path, data: Path) -> Path:
+def reader(folder: Path, data: Path, stage: str) -> Path:
     english, chinese = banks.written("en"), banks.written("zh")
     english.valid += chinese.valid
     composed = [(banks.composed(folder, n), 0.1 if "short" in n else 0.7) for n in banks.COMPOSED]
     bank = banks.mixed((english, 1), (chinese, 1), (banks.gsm8k(data), 0.5), *composed)
-    return run(folder / "reader", "reader", bank, {"pretrained": _ENCODER, "steps": 3600, "batch": 24})
+    start = run(folder / "reader-first", "reader", bank, {"pretrained": _ENCODER, "steps": 2400, "batch": 24})
+    if stage:
+        return start
+    judged = [(banks.judged(name), 1) for name in _WRITERS]
+    fewer = [(bank, weight / 3) for bank, weight in composed]
+    bank = banks.mixed((english, 1), (chinese, 1), (banks.gsm8k(data), 0.2), *fewer, *judged)
+    return run(folder / "reader", "reader", bank, {"steps": 1200, "batch": 24}, start)
 
 
 def pack(source: Path, target: Path) -> None:
@@ -76,10 +85,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", default=["reader", "dmr-en", "dmr-zh", "topic-vae"])
+    parser.add_argument("names", nargs="*", default=[*_WRITERS, "reader"])
     args = parser.parse_args()
     for name, _, stage in (each.partition("/") for each in args.names):
-        trained = reader(args.folder, args.data) if name == "reader" else writer(args.folder, name, stage)
+        trained = writer(args.folder, name, stage) if name in _WRITERS else reader(args.folder, args.data, stage)
         if not stage:
             pack(trained, shipped.FOLDER / name)
 

@@ -19,8 +19,9 @@ from mathtale.banks.tokens import detokenize, is_slot, language_of, tokenize
 from mathtale.errors import MathtaleError
 
 NONSENSE = "?"  # the equation of a text that has none
+ODD = "~"  # ends the equation of a text that has one, but that no teacher would hand out
 _CONSTANTS = "0 1 2 3 4 5 6 7 8 9 10 12 24 25 30 60 90 100 180 360 1000 0.05 0.1 0.25 0.5 3.14 pi"
-SYMBOLS = (NONSENSE, *"+-*/^=%xyz", "//", "neg", "sqrt", *_CONSTANTS.split())
+SYMBOLS = (NONSENSE, ODD, *"+-*/^=%xyz", "//", "neg", "sqrt", *_CONSTANTS.split())
 LONGEST = 40  # tokens in an equation
 _SPOILED = 0.12
 _BREAKS = {*".?!。？！．，"}
@@ -37,6 +38,9 @@ def lessons(examples: Sequence[Example], seed: int) -> list[Example]:
 
 
 def lesson(example: Example) -> Example | None:
+    if example.equation[-1:] == (ODD,):
+        plain = lesson(replace(example, equation=example.equation[:-1]))
+        return plain and replace(plain, equation=(*plain.equation, ODD))
     text = in_digits(text_of(example))
     words, found = mask_text(text)
     masked = Example(example.equation, example.topics, words, tuple(numeral.shown for numeral in found))

@@ -34,7 +34,7 @@ from mathtale.neural.settings import Settings
 from mathtale.neural.vocabulary import BLANK, BREAK, END, PAD, START
 from mathtale.problem import Retrieved
 
-_LAST_RESORT, _VARIETY = 1e4, 0.08
+_LAST_RESORT, _VARIETY = 1e4, 0.16
 
 
 class Found(NamedTuple):
