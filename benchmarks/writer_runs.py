@@ -20,6 +20,11 @@ class Run(NamedTuple):
         return f"{self.bank.lower()}/{self.name}"
 
     @property
+    def model(self) -> str:
+        """A reranked run scores the model of another."""
+        return self.key.removesuffix("-reranked")
+
+    @property
     def has_graph(self) -> bool:
         return self.method.startswith("topic-vae") and "commonsense=false" not in self.changes
 
@@ -38,6 +43,14 @@ def with_topic_words(count: int) -> Run:
     return Run("Dolphin18K", f"dmr-{count}-topic-words", "dmr", changes)
 
 
+_FROM_SHIPPED = (
+    "own_logic=0.5",
+    "memories=1",
+    "pretrain_steps=100",
+    "refresh=750",
+    "rate=0.002",
+    "select=loss",
+)
 _MAGNETS = "magnet-equation magnet-topic magnet"
 TABLE = [
     *_plain("MAWPS", "lookup composer rnn rnn-glove transformer gpt gpt-ft"),
@@ -59,7 +72,12 @@ VAE_TABLE = [
     Run(VAE_BANK, "no-latent-or-memory", "topic-vae", ("latent=false", "topic_memory=false")),
     *_plain(VAE_BANK, "topic-vae-kw"),
 ]
-RUNS = TABLE + VAE_TABLE + list(map(with_topic_words, TOPIC_WORDS))
+PRETRAINED = [
+    Run(bank, name, "dmr", (f"steps={steps}", *_FROM_SHIPPED))
+    for bank, steps in (("MAWPS", 600), ("Math23K", 1500))
+    for name in ("dmr-pretrained", "dmr-pretrained-reranked")
+]
+RUNS = TABLE + VAE_TABLE + PRETRAINED + list(map(with_topic_words, TOPIC_WORDS))
 SOLVERS = {bank: Run(bank, "solver", "solver") for bank in ("MAWPS", "Math23K")}
 
 # BLEU-4, METEOR, ROUGE-L and ACC-eq, from Qin et al. (2024).

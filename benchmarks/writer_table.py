@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from writer_runs import BANKS, PUBLISHED, TABLE, TOPIC_WORDS, Run, with_topic_words
+from writer_runs import BANKS, PRETRAINED, PUBLISHED, SOLVERS, TABLE, TOPIC_WORDS, Run, with_topic_words
 
 PAGE = Path(__file__).parent.parent / "docs" / "learned-figures.md"
 _HEAD = """\
@@ -45,6 +45,20 @@ def table() -> str:
     return "\n".join(lines)
 
 
+def steps_table() -> str:
+    """What pre-training and reranking add to the plain DMR."""
+    lines = ["| bank | DMR | ACC-eq | de-duplicated | BLEU-4 | de-duplicated | solver on the references |"]
+    lines.append("|---|---|--:|--:|--:|--:|--:|")
+    runs = [run for run in TABLE + PRETRAINED if run.method == "dmr" and run.bank in SOLVERS]
+    for run in sorted(runs, key=lambda run: list(BANKS).index(run.bank)):
+        if found := result(run):
+            whole, subset = _cells(found["scores"]), _cells(found["scores"]["deduplicated"])
+            name = ", ".join(run.name.split("-")[1:]) or "plain"
+            cells = [whole[3], subset[3], whole[0], subset[0], f"{found['scores']['acc_eq_references']:.1%}"]
+            lines.append(f"| {' | '.join([run.bank, name, *cells])} |")
+    return "\n".join(lines)
+
+
 def plots() -> Figure:
     """The learning curves and the two ablations."""
     figure = Figure(figsize=(14, 3.4), layout="constrained")
@@ -79,4 +93,5 @@ def put(page: Path, table: str) -> None:
 
 def rebuild() -> None:
     put(PAGE, table())
+    put(PAGE.with_name("shipped.md"), steps_table())
     plots().savefig(PAGE.with_suffix(".png"), dpi=100)

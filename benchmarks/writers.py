@@ -17,7 +17,7 @@ from pathlib import Path
 
 import dolphin_split
 import vae_table
-from writer_runs import BANKS, RUNS, SOLVERS, VAE_BANK, Run
+from writer_runs import BANKS, PRETRAINED, RUNS, SOLVERS, VAE_BANK, Run
 from writer_table import rebuild
 
 
@@ -39,10 +39,11 @@ def bank(args: argparse.Namespace, run: Run) -> Path:
 
 
 def train(args: argparse.Namespace, run: Run) -> dict:
-    folder = args.folder / run.key
+    folder = args.folder / run.model
     flags = [word for change in run.changes for word in ("--set", change)]
     flags += ["--vectors", args.vectors] * (run.method == "rnn-glove")
     flags += ["--graph", args.data / "conceptnet" / "en_100k"] * run.has_graph
+    flags += ["--init", run.method] * (run in PRETRAINED)
     mathtale(args, run, "train", run.method, bank(args, run), "-o", folder, "--no-reader", *flags)
     return {name: json.loads((folder / f"{name}.json").read_bytes()) for name in ("model", "history")}
 
@@ -52,7 +53,8 @@ def score(args: argparse.Namespace, run: Run) -> None:
     result = train(args, run) if is_trained else {}
     flags = ["--format", "json", "--save", args.folder / f"{run.key}.jsonl"]
     flags += ["--solver", args.folder / SOLVERS[run.bank].key] if run.bank in SOLVERS else []
-    writer = args.folder / run.key if is_trained else run.method
+    flags += ["--rerank"] * (run.key != run.model)
+    writer = args.folder / run.model if is_trained else run.method
     result["scores"] = json.loads(mathtale(args, run, "evaluate", writer, bank(args, run), *flags))
     run.result.parent.mkdir(parents=True, exist_ok=True)
     run.result.write_text(json.dumps(result, indent=1) + "\n", encoding="utf-8")

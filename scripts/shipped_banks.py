@@ -1,18 +1,25 @@
 """What the shipped models learn from: the composer's output, the written bank, and for the reader GSM8K."""
 
+import csv
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 from msgspec.structs import replace
 
+from mathtale.algebra.parsing import parse
 from mathtale.banks.example import Bank, Example
+from mathtale.banks.lessons import NONSENSE, ODD
+from mathtale.banks.masking import mask
 from mathtale.banks.reading import read_bank
 from mathtale.banks.tokens import is_slot
+from mathtale.errors import MathtaleError
 from mathtale.memory.store import built_in
 
 WRITTEN = Path(__file__).parent.parent / "bank"
+JUDGED = WRITTEN / "judged"
 _SHORT = ("--operators", "1-2", "--numbers", "1000", "--per-story", "3")
 _PAIRS = ("--operators", "1-3", "--numbers", "1000", "--contrast-pairs", "0.5", "--spare-facts", "0.2")
 COMPOSED = {
@@ -39,6 +46,21 @@ def written(lang: str) -> Bank:
     bank = read_bank(WRITTEN / lang, topic_words=3)
     kept = set(bank.valid[::3])
     return Bank(lang, [e for e in bank.rows if e not in kept], bank.valid[::3], [])
+
+
+def judged(model: str) -> Bank:
+    """A writer's own texts as they were judged, and those that were mended."""
+    examples = []
+    with (JUDGED / f"{model}.tsv").open(encoding="utf-8", newline="") as source:
+        for row in csv.DictReader(source, delimiter="\t"):
+            with suppress(MathtaleError):
+                system = parse(row["equation"])
+                raw = mask(row["text"], system)
+                equations = {"sound": raw.equation, "odd": (*raw.equation, ODD), "wrong": (NONSENSE,)}
+                examples.append(replace(raw, equation=equations[row["label"]]))
+                if row["mended"]:
+                    examples.append(mask(row["mended"], system))
+    return Bank("zh" if model.endswith("zh") else "en", examples, [], [])
 
 
 def gsm8k(data: Path) -> Bank:

@@ -88,7 +88,9 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=[*_WRITERS, "reader"])
     args = parser.parse_args()
     for name, _, stage in (each.partition("/") for each in args.names):
-        trained = writer(args.folder, name, stage) if name in _WRITERS else reader(args.folder, args.data, stage)
+        trained = (
+            writer(args.folder, name, stage) if name in _WRITERS else reader(args.folder, args.data, stage)
+        )
         if not stage:
             pack(trained, shipped.FOLDER / name)
 

@@ -50,7 +50,7 @@ def test_no_pytorch_and_no_network():
 
 def test_when_nothing_is_read_back_no_other_writer_steps_in(run, monkeypatch, tmp_path):
     unsure = Verdict(verdict="unsure", reason="")
-    monkeypatch.setattr("mathtale.checker.verdicts.Checker.check", lambda *arguments: unsure)
+    monkeypatch.setattr("mathtale.checker.verdicts.Checker.weigh", lambda *arguments: (unsure, 0))
     monkeypatch.setattr("mathtale.learned.sampling._ROUNDS", 1)
     result = run("generate", "3+4", "--model", "dmr")
     assert (result.status, result.out) == (1, "") and "None of the texts" in result.err

@@ -6,12 +6,10 @@ from random import Random
 
 from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import System
-from mathtale.banks.example import Example
 from mathtale.composer.draft import Draft
 from mathtale.composer.placeholders import fill
 from mathtale.errors import MathtaleError, quote
 from mathtale.language.grammar import language_of
-from mathtale.language.numbers import Numeral, digits
 from mathtale.learned.free import NonePassedError, check_asking, with_key
 from mathtale.learned.trained import HANDED_OVER_FROM, Judged, Trained
 from mathtale.memory.retrieval import Retrieval
@@ -79,7 +77,8 @@ class Sampler:
 
     def _raw(self, system: System, rng: Random) -> tuple[str, Candidate]:
         sampler = rng if self.given else None
-        example = self._example(system, self.topics or rng.choice(self.trained.digest.topics), sampler)
+        topics = self.topics or rng.choice(self.trained.digest.topics)
+        example = self.trained.request(self.system, system, topics, sampler)
         (candidate,) = self.trained.engine.write(example, self.trained.topic_for(self.topics), sampler, 1)
         return self.trained.text(candidate.tokens, example), candidate
 
@@ -91,7 +90,7 @@ class Sampler:
             topics = self.topics or rng.choice(trained.digest.topics)
             if turn >= _ROUNDS // 3 and len(topics) > 1:
                 topics = tuple(rng.sample(topics, rng.randint(1, len(topics))))
-            example = self._example(system, topics, rng)
+            example = trained.request(self.system, system, topics, rng)
             candidates = trained.engine.write(example, trained.topic_for(self.topics), rng, _BATCH)
             fresh = [c for c in candidates if trained.text(c.tokens, example) not in self.given]
             judged = trained.judged(fresh, example, system, self.topics)
@@ -102,11 +101,3 @@ class Sampler:
             raise NonePassedError.by(self.learned.method)
         best = max(passed, key=lambda each: each.merit)
         return best.text, best.candidate
-
-    def _example(self, system: System, topics: tuple[str, ...], rng: Random | None) -> Example:
-        equation, numbers = self.trained.numberings.choose(self.system, system, rng)
-        shown = (
-            digits(Numeral(n.value, n.notation))
-            for _, n in sorted(numbers.items(), key=lambda p: int(p[0][1:]))
-        )
-        return Example(equation, topics[: self.trained.card.settings.topic_words], numbers=tuple(shown))

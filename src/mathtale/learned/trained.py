@@ -13,6 +13,7 @@ from mathtale.banks.tokens import detokenize, fold, is_slot, tokenize
 from mathtale.checker.flaws import is_whole, strangers
 from mathtale.checker.verdicts import Checker
 from mathtale.errors import MathtaleError, train_extra
+from mathtale.language.numbers import Numeral, digits
 from mathtale.language.words import add_s, without_s
 from mathtale.neural import card as files
 from mathtale.neural.methods import TOPIC_VAES
@@ -21,7 +22,7 @@ from mathtale.runtime.writing import PortableWriter
 
 HANDED_OVER_FROM = 0.9  # stricter than a check: of many tries, some fool the reader
 _READ = 10  # of a batch's texts, the most promising
-_FLUENCY, _STRANGER, _TOPIC = 3, 0.6, 1.2
+_FLUENCY, _STRANGER, _TOPIC, _SOUND = 3, 0.6, 1.2, 3
 
 
 class Engine(Protocol):
@@ -35,6 +36,7 @@ class Engine(Protocol):
 class Judged(NamedTuple):
     merit: float
     confidence: float
+    soundness: float
     text: str
     candidate: files.Candidate
 
@@ -92,16 +94,30 @@ class Trained:
         forms |= {f"N{i}": shown for i, shown in enumerate(example.numbers)}
         return detokenize(tokens, self.digest.capitals | forms, self.card.lang)
 
+    def request(self, typed: System, system: System, topics: Sequence[str], rng: Random | None) -> Example:
+        """With one order of the numbers in the text. `system` is `typed` with its placeholders filled."""
+        equation, numbers = self.numberings.choose(typed, system, rng)
+        in_order = sorted(numbers, key=lambda slot: int(slot[1:]))
+        shown = tuple(digits(Numeral(numbers[slot].value, numbers[slot].notation)) for slot in in_order)
+        return Example(equation, tuple(topics[: self.card.settings.topic_words]), numbers=shown)
+
+    def ranked(
+        self, candidates: Sequence[files.Candidate], example: Example, topics: Sequence[str]
+    ) -> list[tuple[float, files.Candidate]]:
+        """The whole texts, each with its promise, the most promising first."""
+        whole = {c.tokens: c for c in candidates if is_whole(c.tokens, example.slots)}
+        found = [(self._promise(c, topics, self.ranks), c) for c in whole.values()]
+        return sorted(found, key=lambda pair: -pair[0])
+
     def judged(
         self, candidates: Sequence[files.Candidate], example: Example, system: System, topics: Sequence[str]
     ) -> Iterator[Judged]:
         """The most promising first. Each is read only when it is asked for."""
-        whole = {c.tokens: c for c in candidates if is_whole(c.tokens, example.slots)}
-        promise = {tokens: self._promise(c, topics, self.ranks) for tokens, c in whole.items()}
-        for tokens in sorted(promise, key=lambda tokens: -promise[tokens])[:_READ]:
-            text = self.text(tokens, example)
-            confidence = self.checker.check(text, system).confidence
-            yield Judged(promise[tokens] + log(max(confidence, 1e-6)), confidence, text, whole[tokens])
+        for promise, candidate in self.ranked(candidates, example, topics)[:_READ]:
+            text = self.text(candidate.tokens, example)
+            verdict, soundness = self.checker.weigh(text, system)
+            merit = promise + _SOUND * log(max(soundness, 1e-3))
+            yield Judged(merit, verdict.confidence, soundness, text, candidate)
 
     def _promise(self, candidate: files.Candidate, topics: Sequence[str], ranks: Mapping[str, int]) -> float:
         tokens = candidate.tokens

@@ -10,7 +10,7 @@ from mathtale.neural.card import bad_folder, check_finished, read_card
 from mathtale.neural.pieces import MAX_PIECES, READER_WORDS, as_input, load_pieces
 from mathtale.runtime.graphs import Graphs
 
-_BEAM = 4
+_BEAM = 5
 
 
 class PortableReader:
