@@ -1,6 +1,6 @@
 """Have a shipped writer's raw texts judged, so that the reader learns to see its slips.
 
-python scripts/judge_samples.py draw MODEL COUNT FOLDER    writes FOLDER/texts-K.tsv: number, equation, text
+python scripts/judge_samples.py draw MODEL COUNT FOLDER    writes FOLDER/texts-K.tsv
 python scripts/judge_samples.py file MODEL FOLDER          reads FOLDER/marks-K.tsv into bank/judged/MODEL.tsv
 
 A mark is a number, a letter, and perhaps the text mended with few changes. The letter is s (sound), o (odd:
@@ -18,11 +18,11 @@ from shipped_banks import JUDGED, WRITTEN
 
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.tree import Num
-from mathtale.learned.trained import Trained
+from mathtale.errors import MathtaleError
+from mathtale.generator import Job, Settings
 from mathtale.memory.store import built_in
-from mathtale.runtime import shipped
 
-_A_JUDGE = 400
+_A_JUDGE, _FRAMED = 400, 0.6
 _LABELS = {"s": "sound", "o": "odd", "w": "wrong"}
 
 
@@ -32,8 +32,8 @@ def rows_in(*files: Path) -> list[list[str]]:
 
 def samples(model: str) -> Iterator[tuple[str, str]]:
     """The written bank's equations, with topics that belong to other problems or to scenarios."""
-    trained, rng, seen = Trained(shipped.FOLDER / model), Random(1), set()
-    lang = trained.card.lang
+    lang, rng, seen = "zh" if model.endswith("zh") else "en", Random(1), set()
+    settings = Settings.checked(n=1, seed=1, model=model.removesuffix(f"-{lang}"), memory=None)
     rows = [row for file in sorted((WRITTEN / lang).glob("*.tsv")) for row in rows_in(file)[1:]]
     systems = [row[0] for row in rows if ";" in row[0]]
     short = [row[0] for row in rows if sum(isinstance(n, Num) for n in parse(row[0]).nodes()) <= 4]
@@ -42,18 +42,24 @@ def samples(model: str) -> Iterator[tuple[str, str]]:
     for _ in range(100_000):
         equation = rng.choice(systems if model == "topic-vae" and rng.random() < 0.6 else short)
         words = rng.choice(named) if rng.random() < 0.5 else rng.choice(rows)[1].split(",")
-        topics = " ".join(rng.sample(words, min(len(words), rng.choice((1, 1, 2))))).split()
-        example = trained.request(parse(equation), parse(equation), topics, rng)
-        ranked = trained.ranked(trained.engine.write(example, None, rng, 6), example, topics)
-        if ranked and (tokens := ranked[0][1].tokens) not in seen:
-            seen.add(tokens)
-            yield equation, trained.text(tokens, example)
+        topics = [word.strip() for word in rng.sample(words, min(len(words), rng.choice((1, 1, 2))))]
+        try:
+            job = Job(equation, topics, lang, None, settings)
+        except MathtaleError:
+            continue
+        sampler = job.writer
+        framed = sampler.framed(job.system, sampler.solutions[-1], rng)
+        batch = (rng.random() < _FRAMED and next(framed, None)) or next(sampler.free(job.system, rng))
+        ranked = sampler.trained.ranked(batch, sampler.topics)
+        if ranked and (text := rng.choice(ranked[:3])[1]) not in seen:
+            seen.add(text)
+            yield equation, text
 
 
 def draw(args: argparse.Namespace) -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     found = enumerate(islice(samples(args.model), args.count))
-    lines = [f"{number}\t{equation}\t{text}\n" for number, (equation, text) in found]
+    lines = ["\t".join((str(number), *row)) + "\n" for number, row in found]
     for part, start in enumerate(range(0, len(lines), _A_JUDGE), 1):
         (args.folder / f"texts-{part}.tsv").write_text("".join(lines[start : start + _A_JUDGE]), "utf-8")
 

@@ -1,6 +1,7 @@
 """What the shipped models learn from: the composer's output, the written bank, and for the reader GSM8K."""
 
 import csv
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -14,8 +15,9 @@ from mathtale.banks.example import Bank, Example
 from mathtale.banks.lessons import NONSENSE, ODD
 from mathtale.banks.masking import mask
 from mathtale.banks.reading import read_bank
-from mathtale.banks.tokens import is_slot
+from mathtale.banks.tokens import fold, is_slot
 from mathtale.errors import MathtaleError
+from mathtale.learned.frames import CASTS, SIGNS
 from mathtale.memory.store import built_in
 
 WRITTEN = Path(__file__).parent.parent / "bank"
@@ -46,6 +48,29 @@ def written(lang: str) -> Bank:
     bank = read_bank(WRITTEN / lang, topic_words=3)
     kept = set(bank.valid[::3])
     return Bank(lang, [e for e in bank.rows if e not in kept], bank.valid[::3], [])
+
+
+def frames(lang: str) -> Bank:
+    """Each as it stands and, but for a crowd's, after a setting."""
+    examples = []
+    for line in (WRITTEN / "frames" / f"{lang}.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+        equation, cast, text, _ = line.split("\t")
+        text = text.replace("{m}", "{units}") if cast == "stuff" else text
+        text = re.sub(r"{(\w+)}", lambda found: SIGNS.get(found[1]) or SIGNS[found[1].lower()], text)
+        extra = [SIGNS["kind1"]] * (SIGNS["kind1"] in text)
+        extra += [SIGNS["groups"]] * (SIGNS["groups"] in text or SIGNS["group"] in text)
+        example = replace(mask(text, parse(equation)), topics=(CASTS[cast], *extra))
+        examples.append(example)
+        if cast != "crowd" and len(extra) < 2:
+            first, *rest = example.words
+            words = (
+                SIGNS["setting"],
+                "，" if lang == "zh" else ",",
+                first if first == "I" else fold(first),
+                *rest,
+            )
+            examples.append(replace(example, words=words, topics=(*example.topics, SIGNS["setting"])))
+    return for_writing(Bank(lang, examples, [], []))
 
 
 def judged(model: str) -> Bank:

@@ -3,7 +3,7 @@
 python scripts/train_shipped.py DATA FOLDER [dmr-en] [dmr-zh] [topic-vae] [reader]
 
 DATA is the folder of public sets, of which only GSM8K's training split is read. Runs go into FOLDER, and one
-that was stopped goes on. A name may end in /first, for the first of its two stages alone.
+that was stopped goes on. "reader/first" is the stage that needs no judged texts.
 """
 
 import argparse
@@ -12,7 +12,8 @@ from pathlib import Path
 
 import shipped_banks as banks
 
-from mathtale.banks.example import Bank
+from mathtale.banks.example import Bank, Example
+from mathtale.learned.frames import CASTS, FILE, Frame
 from mathtale.neural import card as files
 from mathtale.neural.folder import read_tensors, write_tensors
 from mathtale.neural.settings import settings_for
@@ -35,25 +36,41 @@ def run(folder: Path, method: str, bank: Bank, changes: dict, init: Path | None 
     return folder
 
 
-def writer(folder: Path, name: str, stage: str) -> Path:
-    lang, is_dmr = "zh" if name.endswith("zh") else "en", name.startswith("dmr")
-    method, settings = ("dmr", _DMR) if is_dmr else ("topic-vae-kw", _VAE)
+def dmr(folder: Path, lang: str) -> Path:
+    """From the composer's output, then from the written bank, and last from the frames too."""
+    name, written = f"dmr-{lang}", banks.for_writing(banks.written(lang))
     short = banks.for_writing(banks.composed(folder, f"short-{lang}"))
-    algebra = [] if is_dmr else [(banks.for_writing(banks.composed(folder, "algebra-en")), 2)]
-    first = {
-        "steps": {"dmr-en": 900, "dmr-zh": 200, "topic-vae": 700}[name],
-        "pretrain_steps": 100 if lang == "en" else 40,
-    }
-    start = run(folder / f"{name}-composer", method, banks.mixed((short, 1), *algebra), settings | first)
-    if stage:
-        return start
+    first = {"steps": 900, "pretrain_steps": 100} if lang == "en" else {"steps": 200, "pretrain_steps": 40}
+    start = run(folder / f"{name}-composer", "dmr", banks.mixed((short, 1)), _DMR | first)
+    settings = _DMR | _FOLLOWING | {"steps": 1500 if lang == "en" else 2000, "pretrain_steps": 60}
+    start = run(folder / f"{name}-written", "dmr", banks.mixed((written, 1), (short, 0.15)), settings, start)
+    bank = banks.mixed((written, 1), (frames := short_frames(lang), 2))
+    bank.valid = bank.valid[:100] + frames.train[::10]
+    return run(
+        folder / name, "dmr", bank, settings | {"steps": 400, "pretrain_steps": 10, "warmup": 30}, start
+    )
+
+
+def short_frames(lang: str) -> Bank:
+    return banks.changed(banks.frames(lang), lambda example: None if "y" in example.equation else example)
+
+
+def vae(folder: Path) -> Path:
+    short, algebra = (banks.for_writing(banks.composed(folder, name)) for name in ("short-en", "algebra-en"))
+    start = run(
+        folder / "topic-vae-composer",
+        "topic-vae-kw",
+        banks.mixed((short, 1), (algebra, 2)),
+        _VAE | {"steps": 400, "pretrain_steps": 100},
+    )
+    frames = banks.frames("en")
+    systems = banks.changed(frames, lambda example: example if "y" in example.equation else None)
     bank = banks.mixed(
-        (banks.for_writing(banks.written(lang)), 1), (short, 0.15 if is_dmr else 0.5), *algebra
+        (banks.for_writing(banks.written("en")), 1), (short, 0.1), (algebra, 0.5), (frames, 4), (systems, 4)
     )
-    second = {"steps": 1500 if name == "dmr-en" else 2000, "pretrain_steps": 60, "rate": 3e-3} | (
-        _FOLLOWING if is_dmr else {}
-    )
-    return run(folder / name, method, bank, settings | second, start)
+    bank.valid = bank.valid[:60] + frames.train[::10]  # frames are to be learned by heart
+    second = {"steps": 2000, "pretrain_steps": 60, "rate": 4e-3, "dropout": 0.05}
+    return run(folder / "topic-vae", "topic-vae-kw", bank, _VAE | second, start)
 
 
 def reader(folder: Path, data: Path, stage: str) -> Path:
@@ -76,6 +93,9 @@ def pack(source: Path, target: Path) -> None:
     for file in source.iterdir():
         if file.suffix in (".json", ".onnx") and file.name != files.EXAMPLES:
             shutil.copy(file, target)
+    examples = files.read_json(source / files.EXAMPLES, list[Example])
+    if learned := [Frame.of(e) for e in examples if e.topics and e.topics[0] in CASTS.values()]:
+        files.write_json(target / FILE, list(dict.fromkeys(learned)), indent=-1)
     held = graph_weights(source)
     rest = {n: t for n, t in read_tensors(source / files.WEIGHTS).items() if n not in held}
     write_tensors(target / files.WEIGHTS, {n: t.half() for n, t in rest.items() if t.is_floating_point()})
@@ -88,9 +108,10 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=[*_WRITERS, "reader"])
     args = parser.parse_args()
     for name, _, stage in (each.partition("/") for each in args.names):
-        trained = (
-            writer(args.folder, name, stage) if name in _WRITERS else reader(args.folder, args.data, stage)
-        )
+        if name == "reader":
+            trained = reader(args.folder, args.data, stage)
+        else:
+            trained = vae(args.folder) if name == "topic-vae" else dmr(args.folder, name[-2:])
         if not stage:
             pack(trained, shipped.FOLDER / name)
 

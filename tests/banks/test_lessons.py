@@ -5,13 +5,14 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from solve_bank import is_solved
 
 from mathtale.algebra.equivalence import equivalent
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.tree import Equation, Op, Slot, System, Var
 from mathtale.banks.canonical import canonical
-from mathtale.banks.lessons import NONSENSE, lesson, lessons
+from mathtale.banks.lessons import NONSENSE, ODD, lesson, lessons
 from mathtale.banks.masking import mask
 from mathtale.banks.postfix import system_of
 from mathtale.banks.questions import questions
@@ -85,6 +86,11 @@ def test_a_lesson_masks_the_number_words_that_the_equation_does_not_use():
     assert (found.numbers, found.equation) == (("2", "9", "4"), ("N1", "N2", "-"))
 
 
+def test_an_odd_text_keeps_its_equation_in_the_one_spelling():
+    plain = mask("Bo eats 4 bikes and has 9 left. How many did he have?", parse("x - 4 = 9"))
+    assert lesson(replace(plain, equation=(*plain.equation, ODD))).equation == ("N0", "N1", "+", ODD)
+
+
 def test_spoiled_texts_differ_from_every_good_one_and_have_no_equation():
     found = lessons(read_bank(Path("sample"), topic_words=3).train, seed=1)
     bad = {e.words for e in found if e.equation == (NONSENSE,)}
@@ -92,7 +98,7 @@ def test_spoiled_texts_differ_from_every_good_one_and_have_no_equation():
 
 
 @pytest.mark.parametrize(
-    "file", sorted(BANK.glob("*/*.tsv")), ids=lambda file: f"{file.parent.name}-{file.stem}"
+    "file", sorted(BANK.glob("??/*.tsv")), ids=lambda file: f"{file.parent.name}-{file.stem}"
 )
 def test_each_written_problem_has_a_blind_answer_that_its_equation_gives(file):
     rows = [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()[1:]]

@@ -5,7 +5,9 @@ import json
 import pytest
 
 import mathtale
+from mathtale.algebra.parsing import parse
 from mathtale.checker.flaws import is_whole, strangers
+from mathtale.checker.verdicts import Checker
 
 PENS = "Ana has 3 boxes with 8 pens in each box. She buys 5 more pens. How many pens does she have now?"
 PAIRS = [
@@ -69,6 +71,14 @@ def test_spelled_numbers_and_a_system():
 def test_rules(text, verdict, cause):
     found = mathtale.check(text, "3*8+5")
     assert (found.verdict, found.read) == (verdict, None) and cause in found.reason
+
+
+def test_oddness_lowers_the_soundness_and_leaves_the_verdict(monkeypatch):
+    checker, equation = Checker(), ("N0", "N1", "*", "N2", "+")
+    proposals = [((*equation, "~"), 0.5), (equation, 0.25), (("N0", "N1", "*"), 0.125), (("?",), 0.125)]
+    monkeypatch.setattr(checker.reader, "read", lambda _: proposals)
+    verdict, soundness = checker.weigh(PENS, parse("3*8+5"))
+    assert (verdict.verdict, verdict.confidence, soundness) == ("agrees", 0.75, 0.25)
 
 
 def test_exit_statuses(run):

@@ -16,7 +16,7 @@ from mathtale.errors import MathtaleError, quote
 from mathtale.evaluation.outputs import Output
 from mathtale.generator import MODEL
 from mathtale.learned.choosing import model_folders
-from mathtale.learned.trained import HANDED_OVER_FROM, Trained
+from mathtale.learned.trained import HANDED_OVER_FROM, Round, Trained
 from mathtale.neural.card import EXAMPLES, read_json
 from mathtale.neural.folder import load_writer
 from mathtale.neural.model import Decoding, write_all
@@ -105,7 +105,7 @@ class _Portable(Scored):
         judged = []
         for turn in range(2 * self.rerank):
             batch = model.engine.write(example, None, Random(1), _SAMPLES) if turn else candidates
-            for each in model.judged(batch, example, _with_numbers(example), example.topics):
+            for each in model.judged(Round(example, batch), _with_numbers(example), example.topics):
                 if each.confidence >= HANDED_OVER_FROM:
                     return each.candidate.tokens
                 judged.append(each)

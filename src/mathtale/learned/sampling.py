@@ -1,22 +1,27 @@
 """Trained models as writers: sample many texts, and keep one that is read back."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from random import Random
 
-from mathtale.algebra.solving import solve
+from mathtale.algebra.solving import Solution, solve
 from mathtale.algebra.tree import System
 from mathtale.composer.draft import Draft
 from mathtale.composer.placeholders import fill
 from mathtale.errors import MathtaleError, quote
 from mathtale.language.grammar import language_of
 from mathtale.learned.free import NonePassedError, check_asking, with_key
-from mathtale.learned.trained import HANDED_OVER_FROM, Judged, Trained
+from mathtale.learned.props import Props, values_of
+from mathtale.learned.trained import HANDED_OVER_FROM, Judged, Round, Trained
 from mathtale.memory.retrieval import Retrieval
 from mathtale.neural.card import Candidate
 
 _BATCH, _ROUNDS = 24, 12
-_ENOUGH = 3  # rounds with a text that passes, to choose among
+_FRAME_BATCH = 8  # a model is sure of a frame, so more would be the same
+_ENOUGH, _SOUND_FROM = 3, 0.7  # rounds with a sound text, to choose among
+_REPEAT = 4  # what a frame loses for each time that it has been handed over
 
 
 class Learned:
@@ -46,25 +51,36 @@ class Learned:
                 raise MathtaleError(
                     f"{self.method} cannot write English about {quote(foreign[0])}.", "language"
                 )
-        return Sampler(self, self.trained(lang), system, topics, ask)
+        return Sampler(self, self.trained(lang), system, topics, ask, retrieval)
 
 
 class Sampler:
     """Unchecked, the first problem is the best that beam search finds, and the others are sampled."""
 
     def __init__(
-        self, learned: Learned, trained: Trained, system: System, topics: Sequence[str], ask: Sequence[str]
+        self,
+        learned: Learned,
+        trained: Trained,
+        system: System,
+        topics: Sequence[str],
+        ask: Sequence[str],
+        retrieval: Retrieval,
     ) -> None:
         self.learned, self.trained, self.system, self.ask = learned, trained, system, ask
         self.topics = tuple(word for topic in topics for word in topic.split())
+        self.props = Props(trained.frames, retrieval)
         self.solutions = [] if system.slots else solve(system)
         self.given: set[str] = set()
+        self.endings: Counter[tuple[str, ...]] = Counter()
 
     def draft(self, rng: Random) -> Draft:
         learned = self.learned
         system, solutions = fill(self.system, rng) if self.system.slots else (self.system, self.solutions)
-        text, candidate = self._checked(system, rng) if learned.is_checked else self._raw(system, rng)
+        text, candidate = (
+            self._checked(system, solutions[-1], rng) if learned.is_checked else self._raw(system, rng)
+        )
         self.given.add(text)
+        self.endings[_ending(candidate)] += 1
         return with_key(
             text,
             self.trained.card.lang,
@@ -77,27 +93,65 @@ class Sampler:
 
     def _raw(self, system: System, rng: Random) -> tuple[str, Candidate]:
         sampler = rng if self.given else None
-        topics = self.topics or rng.choice(self.trained.digest.topics)
+        topics = self.topics or rng.choice(self.trained.own_topics)
         example = self.trained.request(self.system, system, topics, sampler)
         (candidate,) = self.trained.engine.write(example, self.trained.topic_for(self.topics), sampler, 1)
         return self.trained.text(candidate.tokens, example), candidate
 
-    def _checked(self, system: System, rng: Random) -> tuple[str, Candidate]:
-        """Each round has its own order of the numbers in the text, and later ones have fewer topic words."""
+    def framed(self, system: System, solution: Solution, rng: Random) -> Iterator[Round]:
+        """Each has its own things. Placeholders keep their order."""
+        kept = self.trained.request(self.system, system, (), None).numbers if self.system.slots else None
+        for filling in islice(self.props.fillings(system, solution, kept, rng), _ROUNDS):
+            yield Round(
+                filling.request,
+                self.trained.engine.write(filling.request, self.trained.topic_for(()), rng, _FRAME_BATCH),
+                filling,
+            )
+
+    def free(self, system: System, rng: Random) -> Iterator[Round]:
+        """Each has its own order of the numbers in the text, and later ones have fewer topic words."""
         trained = self.trained
-        passed: list[Judged] = []
         for turn in range(_ROUNDS):
-            topics = self.topics or rng.choice(trained.digest.topics)
+            topics = self.topics or rng.choice(trained.own_topics)
             if turn >= _ROUNDS // 3 and len(topics) > 1:
                 topics = tuple(rng.sample(topics, rng.randint(1, len(topics))))
-            example = trained.request(self.system, system, topics, rng)
-            candidates = trained.engine.write(example, trained.topic_for(self.topics), rng, _BATCH)
-            fresh = [c for c in candidates if trained.text(c.tokens, example) not in self.given]
-            judged = trained.judged(fresh, example, system, self.topics)
-            passed += filter(None, [next((j for j in judged if j.confidence >= HANDED_OVER_FROM), None)])
-            if len(passed) == _ENOUGH:
-                break
-        if not passed:
+            request = trained.request(self.system, system, topics, rng)
+            yield Round(request, trained.engine.write(request, trained.topic_for(self.topics), rng, _BATCH))
+
+    def _checked(self, system: System, solution: Solution, rng: Random) -> tuple[str, Candidate]:
+        trained = self.trained
+        if trained.frames and min(values_of(system, solution)) < 0:
+            raise NonePassedError(
+                f"{self.learned.method} tells no story with a value below zero. Try --model composer."
+            )
+        best = self._best(self.framed(system, solution, rng), system, 0) or self._best(
+            self.free(system, rng), system, _SOUND_FROM * bool(trained.frames)
+        )
+        if not best:
             raise NonePassedError.by(self.learned.method)
-        best = max(passed, key=lambda each: each.merit)
         return best.text, best.candidate
+
+    def _best(self, rounds: Iterator[Round], system: System, least: float) -> Judged | None:
+        """Of the new texts that are read back, and have the `least` soundness."""
+        passed: list[tuple[float, Judged]] = []
+        good = 0
+        for batch in rounds:
+            for each in self.trained.judged(batch, system, self.topics):
+                if (
+                    each.confidence >= HANDED_OVER_FROM
+                    and each.soundness >= least
+                    and each.text not in self.given
+                ):
+                    repeats = self.endings[_ending(each.candidate)]
+                    cost = batch.filling.cost if batch.filling else 0
+                    passed.append((each.merit - _REPEAT * repeats - cost / 2, each))
+                    good += each.soundness >= _SOUND_FROM and not repeats
+                    break
+            if good == _ENOUGH:
+                break
+        return max(passed, key=lambda pair: pair[0])[1] if passed else None
+
+
+def _ending(candidate: Candidate) -> tuple[str, ...]:
+    """Enough to know a frame again, with or without its setting."""
+    return candidate.tokens[-14:]

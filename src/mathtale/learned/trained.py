@@ -1,6 +1,7 @@
 """A trained model, with the checker that reads its texts back."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import log
 from pathlib import Path
@@ -15,6 +16,8 @@ from mathtale.checker.verdicts import Checker
 from mathtale.errors import MathtaleError, train_extra
 from mathtale.language.numbers import Numeral, digits
 from mathtale.language.words import add_s, without_s
+from mathtale.learned.frames import CASTS, frames_in, has_signs
+from mathtale.learned.props import Filling
 from mathtale.neural import card as files
 from mathtale.neural.methods import TOPIC_VAES
 from mathtale.neural.numbering import Numberings
@@ -33,6 +36,12 @@ class Engine(Protocol):
     ) -> list[files.Candidate]: ...
 
 
+class Round(NamedTuple):
+    request: Example
+    candidates: Sequence[files.Candidate]
+    filling: Filling | None = None
+
+
 class Judged(NamedTuple):
     merit: float
     confidence: float
@@ -48,6 +57,8 @@ class Trained:
         self.engine = self._engine(explain)
         self.digest = self.engine.digest
         self.numberings = Numberings(dict(self.digest.numberings))
+        self.frames = frames_in(folder)
+        self.own_topics = [topics for topics in self.digest.topics if set(CASTS.values()).isdisjoint(topics)]
         if topic is not None and not 1 <= topic <= len(self.topics()):
             count = len(self.topics())
             raise MathtaleError(f"The learned topic must be from 1 to {count}. See: mathtale topics DIR")
@@ -88,42 +99,45 @@ class Trained:
         ranks = [(own.index(form), topic) for topic, own in topics for form in forms if form in own]
         return min(ranks)[1] if ranks else None
 
-    def text(self, tokens: Sequence[str], example: Example) -> str:
-        forms = {topic.lower(): topic for topic in example.topics if not topic.islower()}
-        forms |= {slot: str(2 + int(slot[1:])) for slot in filter(is_slot, tokens)}  # one that is not used
-        forms |= {f"N{i}": shown for i, shown in enumerate(example.numbers)}
-        return detokenize(tokens, self.digest.capitals | forms, self.card.lang)
-
     def request(self, typed: System, system: System, topics: Sequence[str], rng: Random | None) -> Example:
         """With one order of the numbers in the text. `system` is `typed` with its placeholders filled."""
         equation, numbers = self.numberings.choose(typed, system, rng)
-        in_order = sorted(numbers, key=lambda slot: int(slot[1:]))
-        shown = tuple(digits(Numeral(numbers[slot].value, numbers[slot].notation)) for slot in in_order)
+        in_order = (numbers[slot] for slot in sorted(numbers, key=lambda slot: int(slot[1:])))
+        shown = tuple(digits(Numeral(number.value, number.notation)) for number in in_order)
         return Example(equation, tuple(topics[: self.card.settings.topic_words]), numbers=shown)
 
-    def ranked(
-        self, candidates: Sequence[files.Candidate], example: Example, topics: Sequence[str]
-    ) -> list[tuple[float, files.Candidate]]:
-        """The whole texts, each with its promise, the most promising first."""
-        whole = {c.tokens: c for c in candidates if is_whole(c.tokens, example.slots)}
-        found = [(self._promise(c, topics, self.ranks), c) for c in whole.values()]
-        return sorted(found, key=lambda pair: -pair[0])
+    def text(self, tokens: Sequence[str], example: Example, filling: Filling | None = None) -> str:
+        forms = {topic.lower(): topic for topic in example.topics if not topic.islower()}
+        forms |= {slot: str(2 + int(slot[1:])) for slot in filter(is_slot, tokens)}  # one that is not used
+        forms |= {f"N{i}": shown for i, shown in enumerate(example.numbers)}
+        tokens, words = filling.spelling(tokens) if filling else (tokens, {})
+        text = detokenize(tokens, self.digest.capitals | forms | words, self.card.lang)
+        return re.sub(r"\$[\d,]+\.\d\b", r"\g<0>0", text)
 
-    def judged(
-        self, candidates: Sequence[files.Candidate], example: Example, system: System, topics: Sequence[str]
-    ) -> Iterator[Judged]:
+    def ranked(self, batch: Round, topics: Sequence[str]) -> list[tuple[float, str, files.Candidate]]:
+        """The whole texts, each with its promise, the most promising first."""
+        found = []
+        for tokens, candidate in {c.tokens: c for c in batch.candidates}.items():
+            is_suited = batch.filling.suits(tokens) if batch.filling else not has_signs(tokens)
+            if is_suited and is_whole(tokens, batch.request.slots):
+                text = self.text(tokens, batch.request, batch.filling)
+                odd = strangers(tokens, self.ranks, self.card.lang) if self.ranks else 0
+                promise = _FLUENCY * candidate.fluency - _STRANGER * odd + _TOPIC * _share_used(topics, text)
+                found.append((promise, text, candidate))
+        return sorted(found, key=lambda each: -each[0])
+
+    def judged(self, batch: Round, system: System, topics: Sequence[str]) -> Iterator[Judged]:
         """The most promising first. Each is read only when it is asked for."""
-        for promise, candidate in self.ranked(candidates, example, topics)[:_READ]:
-            text = self.text(candidate.tokens, example)
+        for promise, text, candidate in self.ranked(batch, topics)[:_READ]:
             verdict, soundness = self.checker.weigh(text, system)
             merit = promise + _SOUND * log(max(soundness, 1e-3))
             yield Judged(merit, verdict.confidence, soundness, text, candidate)
 
-    def _promise(self, candidate: files.Candidate, topics: Sequence[str], ranks: Mapping[str, int]) -> float:
-        tokens = candidate.tokens
-        used = [all(set(_forms(fold(token))) & set(tokens) for token in tokenize(topic)) for topic in topics]
-        odd = strangers(tokens, ranks, self.card.lang) if ranks else 0
-        return _FLUENCY * candidate.fluency - _STRANGER * odd + _TOPIC * sum(used) / max(len(used), 1)
+
+def _share_used(topics: Sequence[str], text: str) -> float:
+    told = set(map(fold, tokenize(text)))
+    used = [all(told.intersection(_forms(fold(token))) for token in tokenize(topic)) for topic in topics]
+    return sum(used) / max(len(used), 1)
 
 
 def _forms(word: str) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from mathtale.banks.example import Example
 from mathtale.neural.padding import padded
 from mathtale.neural.vocabulary import BLANK, BLANKS, KINDS, PAD, Vocabulary
 
-_SAME_EQUATION, _SAME_SIZES = 4, 0.15
+_SAME_EQUATION, _SAME_TOPICS, _SAME_SIZES = 6, 2, 0.15
 _PRIME = 1_000_003
 
 
@@ -30,6 +30,7 @@ class ExactLogic(nn.Module):
     plain: Tensor  # (word,): each word, with BLANK for every numbered blank
     is_size: Tensor  # (word,)
     hashes: Tensor  # (2, item)
+    topics: Tensor  # (item,): their hashes
 
     def __init__(self, memory: Sequence[Example], vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -40,6 +41,8 @@ class ExactLogic(nn.Module):
         )
         equations = padded([vocabulary.equation(example) for example in memory])
         self.register_buffer("hashes", self._hashed(equations), persistent=False)
+        topics = padded([vocabulary.topics(example, {}) for example in memory])
+        self.register_buffer("topics", self._hashed(topics)[1], persistent=False)
 
     def _hashed(self, equations: Tensor) -> Tensor:
         """Of each equation without the marks of its numbers' sizes, and with them."""
@@ -47,7 +50,8 @@ class ExactLogic(nn.Module):
         mixed = equations * 7919 + is_kept.cumsum(-1) * 104_729
         return (mixed * mixed % _PRIME * is_kept).sum(-1)
 
-    def bonus(self, equations: Tensor) -> Tensor:
+    def bonus(self, equations: Tensor, topics: Tensor) -> Tensor:
         """(batch, item)"""
         is_same = (self._hashed(equations)[..., None] == self.hashes[:, None]).float()
-        return _SAME_EQUATION * is_same[0] + _SAME_SIZES * is_same[1]
+        has_topics = (self._hashed(topics)[1][:, None] == self.topics).float()
+        return _SAME_EQUATION * is_same[0] + _SAME_TOPICS * has_topics + _SAME_SIZES * is_same[1]

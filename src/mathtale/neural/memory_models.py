@@ -34,7 +34,8 @@ from mathtale.neural.settings import Settings
 from mathtale.neural.vocabulary import BLANK, BREAK, END, PAD, START
 from mathtale.problem import Retrieved
 
-_LAST_RESORT, _VARIETY = 1e4, 0.16
+_LAST_RESORT = 1e4
+_VARIETY, _STRIDE = 0.4, 97  # one random number gives each item a bonus of its own
 
 
 class Found(NamedTuple):
@@ -210,9 +211,11 @@ class Dmr(MemoryModel):
         lean = self.settings.scenario_weight * by_topics
         scores = logic.scores(equation) + lean
         if self.exact:
-            scores, lean = scores + self.exact.bonus(batch.equations), 0 * lean
+            scores, lean = scores + self.exact.bonus(batch.equations, batch.topics), 0 * lean
             if noise is not None:  # so that each round of sampling follows another item
-                scores = scores + _VARIETY * scenario.scores(noise[:, : self.settings.retriever_width])
+                scores = scores + _VARIETY * torch.sin(
+                    noise[:, :1] * _STRIDE * torch.arange(len(self.memory))
+                )
         if self.training and self.settings.own_logic:
             is_given = torch.rand(len(barred), 1, device=barred.device) < self.settings.own_logic
             barred = torch.where(is_given & barred.isinf(), inf, barred)

@@ -1,0 +1,210 @@
+"""What fills a frame: things from a scene that suits the topics and the numbers, and people's names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import exp
+from random import Random
+from typing import NamedTuple
+
+from mathtale.algebra.solving import Solution
+from mathtale.algebra.tree import Num, System
+from mathtale.algebra.values import approximate, evaluate
+from mathtale.banks.example import Example
+from mathtale.banks.tokens import is_slot
+from mathtale.language import chinese, english
+from mathtale.language.units import UNITS
+from mathtale.learned.frames import CASTS, SIGNS, Frame, requests
+from mathtale.memory.entities import Entity, Stage
+from mathtale.memory.retrieval import UNUSED, Candidate, Retrieval
+
+_SCENES = 12
+_TOPICAL, _MISFIT = 4, 4  # costs, on the scale of the scenes' penalties
+_SIZES = ("mass", "capacity", "length")
+_PLACE = re.compile(
+    r"(?:shop|store|market|farm|museum|school|club|factory|library|park|zoo|ery|[店厂场馆园站])$"
+)
+_MEASURED = re.compile(rf"\$ N\d+|N\d+ (?:[{SIGNS['units']}元倍]|times)")
+_ASKS_A_SIZE = re.compile(rf"{SIGNS['units']}|much|cost|price|元|钱")
+
+
+class Filling(NamedTuple):
+    request: Example
+    words: dict[str, str]  # by sign
+    singulars: dict[str, str]
+    is_whole: bool  # the answer
+    cost: float
+
+    def suits(self, tokens: Sequence[str]) -> bool:
+        """It has its cast and no other sign, and only what is measured or paid is not whole."""
+        text, cast = " ".join(tokens), self.request.topics[0]
+        measured = set(filter(is_slot, " ".join(_MEASURED.findall(text)).split()))
+        question = re.split("[.。，]", text.rstrip(" .。"))[-1]
+        return (
+            all(token in self.words for token in tokens if token in SIGNS.values())
+            and (cast in tokens or (cast == CASTS["goods"] and "元" in tokens) or cast == CASTS["things"])
+            and any(SIGNS[name] in tokens for name in ("things", "kind1"))
+            and all(f"N{i}" in measured for i, shown in enumerate(self.request.numbers) if "." in shown)
+            and (self.is_whole or _ASKS_A_SIZE.search(question) is not None)
+        )
+
+    def spelling(self, tokens: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+        """The tokens, in which a thing after 1 has a token of its own; and the word for each."""
+        ones = {f"N{i}" for i, shown in enumerate(self.request.numbers) if shown == "1"}
+        single = {
+            i + 1 + ("more" in tokens[i + 1 : i + 2]) for i, token in enumerate(tokens) if token in ones
+        }
+        marked = [f"1{t}" if i in single and t in self.singulars else t for i, t in enumerate(tokens)]
+        return marked, self.words | {f"1{sign}": word for sign, word in self.singulars.items()}
+
+
+def values_of(system: System, solution: Solution) -> list[Fraction]:
+    """The numbers, each step's result and the answers."""
+    return [approximate(evaluate(node, solution)) for node in system.nodes()]
+
+
+class _Sizes(NamedTuple):
+    values: list[Fraction]  # without the shares
+    is_whole: bool  # the answer
+    is_counted: bool  # every value
+
+    @classmethod
+    def of(cls, system: System, solution: Solution, request: Example) -> "_Sizes":
+        has_share = any(sign in shown for shown in request.numbers for sign in "/%")
+        answers = list(map(approximate, solution.values()))
+        values = [
+            value
+            for value in values_of(system, solution)
+            if not (has_share and value < 2 and value.denominator > 1)
+        ]
+        return cls(values, *(all(v.denominator == 1 for v in part) for part in (answers, values)))
+
+    def misfit(self, entity: Entity, name: str) -> bool:
+        low, high = entity.ranges[name]
+        return not any(low <= value <= high for value in self.values)
+
+
+class Props:
+    def __init__(self, frames: Sequence[Frame], retrieval: Retrieval) -> None:
+        self.frames, self.retrieval, self.is_chinese = frames, retrieval, retrieval.grammar.CODE == "zh"
+
+    @cached_property
+    def scenes(self) -> list[Candidate]:
+        return sorted(self.retrieval.candidates, key=_cost)[:_SCENES]
+
+    def fillings(
+        self, system: System, solution: Solution, numbers: tuple[str, ...] | None, rng: Random
+    ) -> Iterator[Filling]:
+        """Without end, the better ones the more often; or none, if no frame has the equation.
+
+        `numbers`, if given, is the order in which they must be told.
+        """
+        asked: dict[tuple[str, ...], list[Example]] = defaultdict(list)
+        for request in requests(self.frames, system):
+            if numbers in (None, request.numbers):
+                asked[request.topics].append(request)
+        if not asked:
+            return
+        is_money = any(isinstance(node, Num) and node.notation == "money" for node in system.nodes())
+        others = [
+            self.retrieval.anywhere(rng, UNUSED * bool(self.scenes), (), for_cues=False) for _ in range(4)
+        ]
+        sizes = {t: _Sizes.of(system, solution, own[0]) for t, own in asked.items()}
+        options = [
+            (topics, *found, _cost(scene) + cost)
+            for scene in [*self.scenes, *others]
+            for topics in asked
+            if topics[0] == CASTS["goods"] or not is_money
+            for *found, cost in self._cast(scene, topics, sizes[topics], rng)
+        ]
+        weights = [exp(-cost) for *_, cost in options]
+        while options:
+            ((topics, words, singulars, cost),) = rng.choices(options, weights)
+            words = {SIGNS[name]: word for name, word in (words | self._people(rng)).items()}
+            singulars = {SIGNS[name]: word for name, word in singulars.items()}
+            yield Filling(rng.choice(asked[topics]), words, singulars, sizes[topics].is_whole, cost)
+
+    def _cast(
+        self, scene: Candidate, topics: tuple[str, ...], sizes: _Sizes, rng: Random
+    ) -> Iterator[tuple[dict[str, str], dict[str, str], float]]:
+        """For each of the scene's things that can play the part: its words, its singulars and a cost."""
+        cast, words = topics[0], {}
+        if SIGNS["setting"] in topics:
+            if not (settings := self._settings(scene)):
+                return
+            words["setting"] = rng.choice(settings)
+        if not sizes.is_counted and cast not in (CASTS["goods"], CASTS["stuff"]):
+            return
+        for thing in _things(scene.stage, cast):
+            parts = {"things": thing}
+            misfits = [max(sizes.values, default=0) > thing.ranges["amount"][1]]
+            if cast == CASTS["goods"]:
+                price = "price" if "price" in thing.ranges else "sells"
+                misfits = [sizes.misfit(thing, price), thing.ranges[price][0] > 20]
+            if SIGNS["kind1"] in topics:
+                if len(kinds := thing.links["kinds"]) < 2:
+                    continue
+                parts["kind1"], parts["kind2"] = rng.sample(kinds, 2)
+            if SIGNS["groups"] in topics:
+                if not (groups := self._groups(thing)):
+                    continue
+                parts["groups"] = rng.choice(groups)
+                misfits.append(sizes.misfit(parts["groups"], "holds"))
+            own = words | self._words(parts)
+            said = [word for name, word in own.items() if name != "things" or "kind1" not in own]
+            shares = self.retrieval.coverage(" ".join(said))
+            cost = _MISFIT * sum(misfits) - _TOPICAL * (max(shares, default=0) + sum(shares) / 2)
+            yield own, {name: part.word.singular for name, part in parts.items()}, cost
+
+    def _settings(self, scene: Candidate) -> Sequence[str]:
+        if scene.stage.settings or not _PLACE.search(place := scene.stage.sources["actors"][0].word.singular):
+            return scene.stage.settings
+        return [f"在{place}" if self.is_chinese else f"at the {place}"]
+
+    def _groups(self, thing: Entity) -> list[Entity]:
+        """In Chinese, those that can stand right after a number: 3盒 for things, and 3个小组 for a crowd."""
+        groups = thing.links.get("containers") or thing.links.get("groups", ())
+        return [g for g in groups if not self.is_chinese or bool(g.word.measure) == (thing.sort == "crowd")]
+
+    def _words(self, parts: dict[str, Entity]) -> dict[str, str]:
+        thing = parts["things"]
+        words = {name: part.word.plural or part.word.singular for name, part in parts.items()}
+        if group := parts.get("groups"):
+            words |= {"group": group.word.measure + group.word.singular, "in": group.word.prep}
+        if unit := thing.word.unit:
+            words["units"] = UNITS[unit].chinese if self.is_chinese else UNITS[unit].plural
+        elif self.is_chinese:
+            words["m"] = thing.word.measure
+        if where := thing.follow(["where"]):
+            words["where"] = where.word.singular
+        return words
+
+    def _people(self, rng: Random) -> dict[str, str]:
+        retrieval = self.retrieval
+        usual = rng.sample(retrieval.memory.lexicon.cast, 3)
+        people = list(dict([*retrieval.names, *retrieval.roster, *usual]).items())[:3]
+        name, pronoun = people[0]
+        if self.is_chinese:
+            forms = dict.fromkeys(("he", "him", "his"), chinese.PRONOUNS.get(pronoun, name))
+        else:
+            known = {"": name, "him": name} | english.PRONOUNS[pronoun]
+            forms = {"he": known[""], "him": known["him"], "his": known["his"]}
+        return forms | {letter: name for letter, (name, _) in zip("ABC", people, strict=False)}
+
+
+def _things(stage: Stage, cast: str) -> list[Entity]:
+    if cast == CASTS["crowd"]:
+        return list(stage.sources["crowds"])
+    things = [
+        thing for thing in stage.sources["things"] if thing.word.singular and "worth" not in thing.links
+    ]
+    if cast == CASTS["stuff"]:
+        return [thing for thing in things if thing.word.unit and UNITS[thing.word.unit].dimension in _SIZES]
+    counted = [thing for thing in things if not thing.word.unit]
+    return [t for t in counted if cast == CASTS["things"] or "price" in t.ranges or "sells" in t.ranges]
+
+
+def _cost(scene: Candidate) -> float:
+    return scene.penalty - scene.covers
