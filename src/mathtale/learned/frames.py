@@ -15,6 +15,7 @@ from mathtale.banks.postfix import system_of
 from mathtale.composer.readings import typed_fraction
 from mathtale.language.numbers import Numeral, digits
 from mathtale.neural.card import read_json
+from mathtale.neural.vocabulary import kind_of
 
 FILE = "frames.json"
 # One character each, so that each is a token in both languages.
@@ -25,6 +26,8 @@ SIGNS = {
 }
 CASTS = {"things": SIGNS["things"], "goods": "$", "crowd": SIGNS["where"], "stuff": SIGNS["units"]}
 _COMMUTING = ("+", "*", "=", ";")
+_SIZES = {"<one>": -1, None: 0, "<decimal>": 0, "<tens>": 1, "<hundreds>": 2}
+_UNLIKE = 100  # a fraction or a percent, and any other number
 
 Bound = dict[Node, Node]
 
@@ -34,11 +37,11 @@ class Frame(msgspec.Struct, frozen=True, array_like=True):
 
     topics: tuple[str, ...]
     equation: tuple[str, ...]
-    forms: tuple[str, ...]  # for each number, "/" if it is a fraction and "%" if a percent
+    kinds: tuple[str | None, ...]  # of its numbers
 
     @classmethod
     def of(cls, example: Example) -> "Frame":
-        return cls(example.topics, example.equation, tuple(map(_form, example.numbers)))
+        return cls(example.topics, example.equation, tuple(map(kind_of, example.numbers)))
 
 
 def frames_in(folder: Path) -> list[Frame]:
@@ -49,25 +52,36 @@ def has_signs(tokens: Sequence[str]) -> bool:
     return not set(SIGNS.values()).isdisjoint(tokens)
 
 
-def requests(frames: Sequence[Frame], system: System) -> list[Example]:
-    """One for each frame and each way in which the system is its equation, whichever side things stand on."""
-    own, found = _as_one(system), []
-    ways: dict[tuple[tuple[str, ...], tuple[str, ...]], list[tuple[str, ...]]] = {}
+def requests(frames: Sequence[Frame], system: System) -> dict[Example, int]:
+    """Each way in which the system is a frame's equation, whichever side things stand on.
+
+    With it, how far the sizes of its numbers are from those that the nearest frame was written with.
+    """
+    own, found = _as_one(system), dict[Example, int]()
+    ways = {equation: list(_numbers(equation, own)) for equation in {frame.equation for frame in frames}}
     for frame in frames:
-        if (key := (frame.equation, frame.forms)) not in ways:
-            ways[key] = list(dict.fromkeys(_numbers(frame, own)))
-        found += [Example(frame.equation, frame.topics, numbers=numbers) for numbers in ways[key]]
+        for numbers in ways[frame.equation]:
+            distance = sum(map(_distance, map(kind_of, numbers), frame.kinds))
+            request = Example(frame.equation, frame.topics, numbers=numbers)
+            if distance < found.get(request, _UNLIKE):
+                found[request] = distance
     return found
 
 
-def _numbers(frame: Frame, own: Node) -> Iterator[tuple[str, ...]]:
-    system = system_of(frame.equation)
+def _numbers(equation: tuple[str, ...], own: Node) -> Iterator[tuple[str, ...]]:
+    system = system_of(equation)
     assert system
     for bound in _matches(_as_one(system), own, {}):
-        shown = tuple(_shown(bound[Slot(f"N{i}")]) for i in range(len(frame.forms)))
-        unknowns = {bound[Var(name)] for name in system.unknowns}
-        if tuple(map(_form, shown)) == frame.forms and len(unknowns) == len(system.unknowns):
-            yield shown
+        if len({bound[Var(name)] for name in system.unknowns}) == len(system.unknowns):
+            yield tuple(_shown(bound[Slot(f"N{i}")]) for i in range(len(system.slots)))
+
+
+def _distance(asked: str | None, written: str | None) -> int:
+    if asked == written:
+        return 0
+    if asked not in _SIZES or written not in _SIZES:
+        return _UNLIKE
+    return 3 if asked == "<decimal>" else abs(_SIZES[asked] - _SIZES[written])
 
 
 def _matches(known: Node, own: Node, bound: Bound) -> Iterator[Bound]:
@@ -94,7 +108,3 @@ def _shown(node: Node) -> str:
     fraction = typed_fraction(node)
     assert fraction
     return digits(fraction)
-
-
-def _form(shown: str) -> str:
-    return next((sign for sign in "/%" if sign in shown), "")

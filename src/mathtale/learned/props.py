@@ -13,51 +13,21 @@ from mathtale.algebra.solving import Solution
 from mathtale.algebra.tree import Num, System
 from mathtale.algebra.values import approximate, evaluate
 from mathtale.banks.example import Example
-from mathtale.banks.tokens import is_slot
 from mathtale.language import chinese, english
 from mathtale.language.units import UNITS
+from mathtale.learned.filling import Filling
 from mathtale.learned.frames import CASTS, SIGNS, Frame, requests
 from mathtale.memory.entities import Entity, Stage
 from mathtale.memory.retrieval import UNUSED, Candidate, Retrieval
+from mathtale.memory.scenario import Range
 
 _SCENES = 12
-_TOPICAL, _MISFIT = 4, 4  # costs, on the scale of the scenes' penalties
+# Costs, on the scale of the scenes' penalties.
+_TOPICAL, _MISFIT, _OTHER_SIZE, _WORDY = 4, 4, 1.2, 0.6
 _SIZES = ("mass", "capacity", "length")
 _PLACE = re.compile(
     r"(?:shop|store|market|farm|museum|school|club|factory|library|park|zoo|ery|[店厂场馆园站])$"
 )
-_MEASURED = re.compile(rf"\$ N\d+|N\d+ (?:[{SIGNS['units']}元倍]|times)")
-_ASKS_A_SIZE = re.compile(rf"{SIGNS['units']}|much|cost|price|元|钱")
-
-
-class Filling(NamedTuple):
-    request: Example
-    words: dict[str, str]  # by sign
-    singulars: dict[str, str]
-    is_whole: bool  # the answer
-    cost: float
-
-    def suits(self, tokens: Sequence[str]) -> bool:
-        """It has its cast and no other sign, and only what is measured or paid is not whole."""
-        text, cast = " ".join(tokens), self.request.topics[0]
-        measured = set(filter(is_slot, " ".join(_MEASURED.findall(text)).split()))
-        question = re.split("[.。，]", text.rstrip(" .。"))[-1]
-        return (
-            all(token in self.words for token in tokens if token in SIGNS.values())
-            and (cast in tokens or (cast == CASTS["goods"] and "元" in tokens) or cast == CASTS["things"])
-            and any(SIGNS[name] in tokens for name in ("things", "kind1"))
-            and all(f"N{i}" in measured for i, shown in enumerate(self.request.numbers) if "." in shown)
-            and (self.is_whole or _ASKS_A_SIZE.search(question) is not None)
-        )
-
-    def spelling(self, tokens: Sequence[str]) -> tuple[list[str], dict[str, str]]:
-        """The tokens, in which a thing after 1 has a token of its own; and the word for each."""
-        ones = {f"N{i}" for i, shown in enumerate(self.request.numbers) if shown == "1"}
-        single = {
-            i + 1 + ("more" in tokens[i + 1 : i + 2]) for i, token in enumerate(tokens) if token in ones
-        }
-        marked = [f"1{t}" if i in single and t in self.singulars else t for i, t in enumerate(tokens)]
-        return marked, self.words | {f"1{sign}": word for sign, word in self.singulars.items()}
 
 
 def values_of(system: System, solution: Solution) -> list[Fraction]:
@@ -81,8 +51,8 @@ class _Sizes(NamedTuple):
         ]
         return cls(values, *(all(v.denominator == 1 for v in part) for part in (answers, values)))
 
-    def misfit(self, entity: Entity, name: str) -> bool:
-        low, high = entity.ranges[name]
+    def misfit(self, bounds: Range) -> bool:
+        low, high = bounds
         return not any(low <= value <= high for value in self.values)
 
 
@@ -101,35 +71,35 @@ class Props:
 
         `numbers`, if given, is the order in which they must be told.
         """
-        asked: dict[tuple[str, ...], list[Example]] = defaultdict(list)
-        for request in requests(self.frames, system):
+        asked: dict[tuple[str, ...], dict[Example, float]] = defaultdict(dict)
+        for request, distance in requests(self.frames, system).items():
             if numbers in (None, request.numbers):
-                asked[request.topics].append(request)
+                asked[request.topics][request] = _OTHER_SIZE * distance
         if not asked:
             return
         is_money = any(isinstance(node, Num) and node.notation == "money" for node in system.nodes())
         others = [
             self.retrieval.anywhere(rng, UNUSED * bool(self.scenes), (), for_cues=False) for _ in range(4)
         ]
-        sizes = {t: _Sizes.of(system, solution, own[0]) for t, own in asked.items()}
-        options = [
-            (topics, *found, _cost(scene) + cost)
-            for scene in [*self.scenes, *others]
-            for topics in asked
-            if topics[0] == CASTS["goods"] or not is_money
-            for *found, cost in self._cast(scene, topics, sizes[topics], rng)
-        ]
-        weights = [exp(-cost) for *_, cost in options]
+        options = []
+        for topics, own in asked.items():
+            if topics[0] == CASTS["goods"] or not is_money:
+                sizes = _Sizes.of(system, solution, next(iter(own)))
+                options += [
+                    filling._replace(request=request, cost=filling.cost + _cost(scene) + cost)
+                    for scene in [*self.scenes, *others]
+                    for filling in self._cast(scene, topics, sizes, rng)
+                    for request, cost in own.items()
+                ]
+        weights = [exp(-option.cost) for option in options]
         while options:
-            ((topics, words, singulars, cost),) = rng.choices(options, weights)
-            words = {SIGNS[name]: word for name, word in (words | self._people(rng)).items()}
-            singulars = {SIGNS[name]: word for name, word in singulars.items()}
-            yield Filling(rng.choice(asked[topics]), words, singulars, sizes[topics].is_whole, cost)
+            (chosen,) = rng.choices(options, weights)
+            yield chosen._replace(words=chosen.words | _by_sign(self._people(rng)))
 
     def _cast(
         self, scene: Candidate, topics: tuple[str, ...], sizes: _Sizes, rng: Random
-    ) -> Iterator[tuple[dict[str, str], dict[str, str], float]]:
-        """For each of the scene's things that can play the part: its words, its singulars and a cost."""
+    ) -> Iterator[Filling]:
+        """One for each of the scene's things that can play the part."""
         cast, words = topics[0], {}
         if SIGNS["setting"] in topics:
             if not (settings := self._settings(scene)):
@@ -139,10 +109,12 @@ class Props:
             return
         for thing in _things(scene.stage, cast):
             parts = {"things": thing}
-            misfits = [max(sizes.values, default=0) > thing.ranges["amount"][1]]
+            ranges = {"amount": (0.0, thing.ranges["amount"][1])}
+            is_stray = thing.sort == "thing" and "kept" not in thing.links  # nobody gives away a haircut
+            misfits = [max(sizes.values, default=0) > ranges["amount"][1], is_stray]
             if cast == CASTS["goods"]:
-                price = "price" if "price" in thing.ranges else "sells"
-                misfits = [sizes.misfit(thing, price), thing.ranges[price][0] > 20]
+                ranges["price"] = thing.ranges.get("price") or thing.ranges["sells"]
+                misfits = [sizes.misfit(ranges["price"]), ranges["price"][0] > 20]
             if SIGNS["kind1"] in topics:
                 if len(kinds := thing.links["kinds"]) < 2:
                     continue
@@ -151,12 +123,15 @@ class Props:
                 if not (groups := self._groups(thing)):
                     continue
                 parts["groups"] = rng.choice(groups)
-                misfits.append(sizes.misfit(parts["groups"], "holds"))
+                ranges["holds"] = parts["groups"].ranges["holds"]
+                misfits.append(sizes.misfit(ranges["holds"]))
             own = words | self._words(parts)
             said = [word for name, word in own.items() if name != "things" or "kind1" not in own]
             shares = self.retrieval.coverage(" ".join(said))
             cost = _MISFIT * sum(misfits) - _TOPICAL * (max(shares, default=0) + sum(shares) / 2)
-            yield own, {name: part.word.singular for name, part in parts.items()}, cost
+            cost += _WORDY * max(len(part.word.singular.split()) - 2 for part in parts.values())
+            singulars = _by_sign({name: part.word.singular for name, part in parts.items()})
+            yield Filling(Example(()), _by_sign(own), singulars, ranges, sizes.is_whole, cost)
 
     def _settings(self, scene: Candidate) -> Sequence[str]:
         if scene.stage.settings or not _PLACE.search(place := scene.stage.sources["actors"][0].word.singular):
@@ -204,6 +179,10 @@ def _things(stage: Stage, cast: str) -> list[Entity]:
         return [thing for thing in things if thing.word.unit and UNITS[thing.word.unit].dimension in _SIZES]
     counted = [thing for thing in things if not thing.word.unit]
     return [t for t in counted if cast == CASTS["things"] or "price" in t.ranges or "sells" in t.ranges]
+
+
+def _by_sign(words: dict[str, str]) -> dict[str, str]:
+    return {SIGNS[name]: word for name, word in words.items()}
 
 
 def _cost(scene: Candidate) -> float:

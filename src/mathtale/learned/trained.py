@@ -16,8 +16,8 @@ from mathtale.checker.verdicts import Checker
 from mathtale.errors import MathtaleError, train_extra
 from mathtale.language.numbers import Numeral, digits
 from mathtale.language.words import add_s, without_s
+from mathtale.learned.filling import Filling
 from mathtale.learned.frames import CASTS, frames_in, has_signs
-from mathtale.learned.props import Filling
 from mathtale.neural import card as files
 from mathtale.neural.methods import TOPIC_VAES
 from mathtale.neural.numbering import Numberings
@@ -25,6 +25,7 @@ from mathtale.runtime.writing import PortableWriter
 
 HANDED_OVER_FROM = 0.9  # stricter than a check: of many tries, some fool the reader
 _READ = 10  # of a batch's texts, the most promising
+_STRAIN = 4  # strangers that a number out of its range is as bad as
 _FLUENCY, _STRANGER, _TOPIC, _SOUND = 3, 0.6, 1.2, 3
 
 
@@ -122,6 +123,7 @@ class Trained:
             if is_suited and is_whole(tokens, batch.request.slots):
                 text = self.text(tokens, batch.request, batch.filling)
                 odd = strangers(tokens, self.ranks, self.card.lang) if self.ranks else 0
+                odd += _STRAIN * batch.filling.strain(tokens) if batch.filling else 0
                 promise = _FLUENCY * candidate.fluency - _STRANGER * odd + _TOPIC * _share_used(topics, text)
                 found.append((promise, text, candidate))
         return sorted(found, key=lambda each: -each[0])

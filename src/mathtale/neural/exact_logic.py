@@ -10,7 +10,7 @@ from mathtale.banks.example import Example
 from mathtale.neural.padding import padded
 from mathtale.neural.vocabulary import BLANK, BLANKS, KINDS, PAD, Vocabulary
 
-_SAME_EQUATION, _SAME_TOPICS, _SAME_SIZES = 6, 2, 0.15
+_SAME_EQUATION, _SAME_TOPICS, _SAME_SIZES = 6, 2, 0.6
 _PRIME = 1_000_003
 
 

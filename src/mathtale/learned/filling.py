@@ -1,0 +1,71 @@
+"""The words chosen for a frame, and how well a text that was written for them takes them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mathtale.algebra.tree import Slot
+from mathtale.banks.example import Example
+from mathtale.banks.masking import numbers_of
+from mathtale.learned.frames import CASTS, SIGNS
+from mathtale.memory.scenario import Range
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text.replace("#", r"(N\d+)").format(**SIGNS))
+
+
+_MEASURED = _pattern(r"\$ #|# (?:[{units}元倍]|times)")
+_ASKS_A_SIZE = _pattern("{units}|much|cost|price|元|钱")
+# Where a number stands that has a range.
+_ROLES = {
+    "price": _pattern(r"\$ # (?:each|apiece)|每 {m} [^，。]*?# 元"),
+    "holds": _pattern(r"{groups} of #|# \S* ?{in} (?:each|every)|(?:each|every|每) {group} (?:\S+ ){{0,2}}#"),
+    "amount": _pattern("# (?:more |fewer )?[{things}{kind1}{kind2}{m}{units}]"),
+    "few": _pattern("# (?:times|friends|neighbors|projects|weeks|months|hours|倍|位|周|个 [朋班月])"),
+}
+_FEW, _SLACK = (0, 10), 1.5
+
+
+class Filling(NamedTuple):
+    request: Example
+    words: dict[str, str]  # by sign
+    singulars: dict[str, str]
+    ranges: dict[str, Range]  # by role
+    is_whole: bool  # the answer
+    cost: float
+
+    def suits(self, tokens: Sequence[str]) -> bool:
+        """It has its cast and no other sign, and only what is measured or paid is not whole."""
+        text, cast = " ".join(tokens), self.request.topics[0]
+        measured = _slots(_MEASURED, text)
+        question = re.split("[.。，]", text.rstrip(" .。"))[-1]
+        return (
+            all(token in self.words for token in tokens if token in SIGNS.values())
+            and (cast in tokens or (cast == CASTS["goods"] and "元" in tokens) or cast == CASTS["things"])
+            and any(SIGNS[name] in tokens for name in ("things", "kind1"))
+            and all(f"N{i}" in measured for i, shown in enumerate(self.request.numbers) if "." in shown)
+            and (self.is_whole or _ASKS_A_SIZE.search(question) is not None)
+        )
+
+    def strain(self, tokens: Sequence[str]) -> int:
+        """How many of its numbers are hard to believe where they stand."""
+        numbers, ranges = numbers_of(self.request), self.ranges | {"few": _FEW}
+        return sum(
+            not low / _SLACK <= numbers[Slot(slot)].value <= high * _SLACK
+            for role, (low, high) in ranges.items()
+            for slot in _slots(_ROLES[role], " ".join(tokens))
+        )
+
+    def spelling(self, tokens: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+        """The tokens, in which a thing after 1 has a token of its own; and the word for each."""
+        ones = {f"N{i}" for i, shown in enumerate(self.request.numbers) if shown == "1"}
+        single = {
+            i + 1 + ("more" in tokens[i + 1 : i + 2]) for i, token in enumerate(tokens) if token in ones
+        }
+        marked = [f"1{t}" if i in single and t in self.singulars else t for i, t in enumerate(tokens)]
+        return marked, self.words | {f"1{sign}": word for sign, word in self.singulars.items()}
+
+
+def _slots(pattern: re.Pattern[str], text: str) -> set[str]:
+    return {slot for found in pattern.finditer(text) for slot in found.groups() if slot}
