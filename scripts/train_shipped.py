@@ -11,6 +11,7 @@ import shutil
 from pathlib import Path
 
 import shipped_banks as banks
+from msgspec.structs import replace
 
 from mathtale.banks.example import Bank, Example
 from mathtale.learned.frames import CASTS, FILE, Frame
@@ -47,12 +48,19 @@ def dmr(folder: Path, lang: str) -> Path:
     bank = banks.mixed((written, 1), (frames := short_frames(lang), 2))
     bank.valid = bank.valid[:100] + frames.train[::10]
     return run(
-        folder / name, "dmr", bank, settings | {"steps": 400, "pretrain_steps": 10, "warmup": 30}, start
+        folder / name,
+        "dmr",
+        bank,
+        settings | {"steps": 350, "own_logic": 0.97, "pretrain_steps": 10, "warmup": 30},
+        start,
     )
 
 
 def short_frames(lang: str) -> Bank:
-    return banks.changed(banks.frames(lang), lambda example: None if "y" in example.equation else example)
+    """A frame's scenario is in its signs, so all its words are logic."""
+    return banks.changed(
+        banks.frames(lang), lambda e: None if "y" in e.equation else replace(e, roles="l" * len(e.words))
+    )
 
 
 def vae(folder: Path) -> Path:

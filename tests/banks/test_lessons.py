@@ -32,6 +32,7 @@ BANK = Path(__file__).parents[2] / "bank"
         ("有二十四个苹果，两个梨，一个桃", "有24个苹果，两个梨，一个桃"),
         ("五年级第三天画了十二个三角形", "五年级第三天画了12个三角形"),
         ("用去五分之二，增产二成，打七五折，占百分之三十", "用去 2/5 ，增产20%，打75%折，占30%"),
+        ("打8折，打8.5折，打75折，打0.9出售，用0.8元", "打80%折，打85%折，打75%折，打90%折出售，用0.8元"),
         ("有三四个，重五千克", "有三四个，重5千克"),
     ],
 )
@@ -48,6 +49,7 @@ def test_spelled_numbers(text, plain):
         ("How many has Bo? How many has Al?", 2),
         ("一本书有240页，看了90页，求剩下的页数。", 1),
         ("一本书有240页，看了90页。", 0),
+        ("甲数是36，比乙数多4，乙数=．", 1),
     ],
 )
 def test_questions(text, count):
@@ -98,7 +100,9 @@ def test_spoiled_texts_differ_from_every_good_one_and_have_no_equation():
 
 
 @pytest.mark.parametrize(
-    "file", sorted(BANK.glob("??/*.tsv")), ids=lambda file: f"{file.parent.name}-{file.stem}"
+    "file",
+    sorted(set(BANK.glob("*/*.tsv")) - set(BANK.glob("judged/*"))),
+    ids=lambda file: f"{file.parent.name}-{file.stem}",
 )
 def test_each_written_problem_has_a_blind_answer_that_its_equation_gives(file):
     rows = [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()[1:]]

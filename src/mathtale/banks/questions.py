@@ -4,7 +4,7 @@ import re
 
 _SENTENCE = re.compile(r"(?:[^.?!。？！．]|\.(?=\d)|(?<=\bM[rs])\.|(?<=\b(?:Mrs| Dr))\.)+[.?!。？！．]*")
 _ASKS = re.compile(
-    r"(?i)[?？]|\bhow (?:many|much|long|far|old|fast|tall)\b|多少|求|几[^何乎]|_{2,}|[(（]\s*[)）]"
+    r"(?i)[?？]|\bhow (?:many|much|long|far|old|fast|tall)\b|多少|求|几[^何乎]|_{2,}|[(（]\s*[)）]|[=＝]\W*$"
     r"|(?:^|, |please )\s*(?:what|find|calculate|compute|determine|work out|solve|tell|help)\b"
 )
 _PERCENT = re.compile(r"(?i)\b(?:what|the|a) percent|percentage|百分之几|率[是为]?多少|求[^，。]*率")

@@ -32,6 +32,7 @@ _HAN_FRACTION = re.compile(f"({_HAN})分之({_HAN})")
 _HAN_TENTHS = re.compile(
     "([一二三四五六七八九])([一二三四五六七八九])?折|([一二两三四五六七八九])成(五)?(?![都员本绩])"
 )
+_DISCOUNT = re.compile(r"(?<![\d.])([1-9])\.?([1-9])?折|(?<=打)0\.([1-9])(\d)?(?![\d折])")
 _HAN_WHOLE = re.compile(
     rf"(?<![第\d期周初零一二两三四五六七八九十百千万几每])(?![百千])({_HAN}?)(?={_MEASURES})(?!角[形板尺]|分之)"
 )
@@ -45,6 +46,7 @@ def in_digits(text: str) -> str:
     text = _HAN_PERCENT.sub(lambda found: f"{_chinese(found[1])}%", text)
     text = _HAN_FRACTION.sub(lambda found: f" {_chinese(found[2])}/{_chinese(found[1])} ", text)
     text = _HAN_TENTHS.sub(_tenths, text)
+    text = _DISCOUNT.sub(lambda found: f"{found[1] or found[3]}{found[2] or found[4] or 0}%折", text)
     return _HAN_WHOLE.sub(lambda found: found[0] if found[0] in "一两零" else _chinese(found[0]), text)
 
 

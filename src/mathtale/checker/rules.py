@@ -15,7 +15,7 @@ _MARKUP = re.compile(
 # Numbers that the text may hold and that are not parsed: "3 million", "a score", 2万, "a quarter".
 _UNPARSED = re.compile(
     r"(?i)\b(?:[mb]illion|thousand|hundred|score|dozen|quarter|half|halves|[a-z]+(?:th|rd)s?\b(?<!with))"
-    r"|[万亿半]|[一二两三四五六七八九十]{2}|[三四五六七八九十百千]"
+    r"|[万亿半折]|[一二两三四五六七八九十]{2}|[三四五六七八九十百千]"
 )
 
 

@@ -47,18 +47,20 @@ def disentangle(examples: Sequence[Example], lang: str) -> list[Example]:
     """The scenario is the nouns and adjectives under each verb's subject, objects and obliques.
 
     The rest is logic: verbs, adverbs, clause markers, comparisons, question words and the number slots.
+    An example that comes with its roles keeps them.
     """
     # The parsers know numbers and not slots. In Chinese, spaces keep a number from joining its unit.
     gap, number = ("", " 7 ") if lang == "zh" else (" ", "7")
-    pieces = [[(number if is_slot(word) else word) + gap for word in example.words] for example in examples]
+    unsplit = list(dict.fromkeys(example for example in examples if not example.roles))
+    pieces = [[(number if is_slot(word) else word) + gap for word in example.words] for example in unsplit]
     parses = load_parser(lang).pipe(map("".join, pieces), batch_size=128)
-    split = []
-    for example, words, parse in zip(examples, pieces, parses, strict=True):
+    split = {}
+    for example, words, parse in zip(unsplit, pieces, parses, strict=True):
         scenario = {i for word in parse if _is_scenario(word) for i in range(word.idx, word.idx + len(word))}
         starts = zip(example.words, accumulate(map(len, words), initial=0), strict=False)
         roles = "".join("s" if start in scenario and word.isalpha() else "l" for word, start in starts)
-        split.append(msgspec.structs.replace(example, roles=roles))
-    return split
+        split[example] = msgspec.structs.replace(example, roles=roles)
+    return [split.get(example, example) for example in examples]
 
 
 def _is_scenario(word: Any) -> bool:
