@@ -22,7 +22,8 @@ from mathtale.errors import MathtaleError
 from mathtale.generator import Job, Settings
 from mathtale.memory.store import built_in
 
-_A_JUDGE, _FRAMED = 400, 0.6
+_A_JUDGE = 400
+_FRAMED = {"dmr-en": 0.5, "dmr-zh": 0.5, "topic-vae": 0.9}  # the VAE's other texts are too poor to learn from
 _LABELS = {"s": "sound", "o": "odd", "w": "wrong"}
 
 
@@ -49,7 +50,7 @@ def samples(model: str) -> Iterator[tuple[str, str]]:
             continue
         sampler = job.writer
         framed = sampler.framed(job.system, sampler.solutions[-1], rng)
-        batch = (rng.random() < _FRAMED and next(framed, None)) or next(sampler.free(job.system, rng))
+        batch = (rng.random() < _FRAMED[model] and next(framed, None)) or next(sampler.free(job.system, rng))
         ranked = sampler.trained.ranked(batch, sampler.topics)
         if ranked and (text := rng.choice(ranked[:3])[1]) not in seen:
             seen.add(text)

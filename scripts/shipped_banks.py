@@ -11,13 +11,17 @@ from random import Random
 from msgspec.structs import replace
 
 from mathtale.algebra.parsing import parse
+from mathtale.algebra.solving import solve
 from mathtale.banks.example import Bank, Example
 from mathtale.banks.lessons import NONSENSE, ODD
-from mathtale.banks.masking import mask
+from mathtale.banks.masking import mask, numbers_of
+from mathtale.banks.postfix import system_of
 from mathtale.banks.reading import read_bank
-from mathtale.banks.tokens import fold, is_slot
+from mathtale.banks.tokens import detokenize, fold, is_slot
 from mathtale.errors import MathtaleError
-from mathtale.learned.frames import CASTS, SIGNS
+from mathtale.generator import MODEL, Settings
+from mathtale.learned.frames import CASTS, SIGNS, Frame
+from mathtale.learned.props import Props
 from mathtale.memory.store import built_in
 
 WRITTEN = Path(__file__).parent.parent / "bank"
@@ -44,10 +48,10 @@ def composed(folder: Path, name: str) -> Bank:
     return changed(bank, lambda example: _as_requested(example, bank.lang))
 
 
-def written(lang: str) -> Bank:
-    bank = read_bank(WRITTEN / lang, topic_words=3)
+def written(part: str) -> Bank:
+    bank = read_bank(WRITTEN / part, topic_words=3)
     kept = set(bank.valid[::3])
-    return Bank(lang, [e for e in bank.rows if e not in kept], bank.valid[::3], [])
+    return Bank(bank.lang, [e for e in bank.rows if e not in kept], bank.valid[::3], [])
 
 
 def frames(lang: str) -> Bank:
@@ -71,6 +75,26 @@ def frames(lang: str) -> Bank:
             )
             examples.append(replace(example, words=words, topics=(*example.topics, SIGNS["setting"])))
     return for_writing(Bank(lang, examples, [], []))
+
+
+def filled_frames(lang: str) -> Bank:
+    """Each frame once, with things from any scene; twice if it is a system."""
+    retrieval, rng, examples = (
+        Settings.checked(n=1, seed=1, model=MODEL, memory=None).retrieval((), lang),
+        Random(1),
+        [],
+    )
+    for frame in frames(lang).train:
+        if SIGNS["setting"] in frame.topics and "y" not in frame.equation:
+            continue
+        system = system_of(frame.equation).substitute(numbers_of(frame))
+        fillings = Props([Frame.of(frame)], retrieval).fillings(system, solve(system)[-1], frame.numbers, rng)
+        if filling := next(fillings, None):
+            tokens, words = filling.spelling(frame.words)
+            with suppress(MathtaleError):
+                text = detokenize(tokens, words | {f"N{i}": n for i, n in enumerate(frame.numbers)}, lang)
+                examples.append(replace(mask(text, system), topics=(words[SIGNS["things"]],)))
+    return Bank(lang, examples, [], [])
 
 
 def judged(model: str) -> Bank:

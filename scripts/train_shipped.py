@@ -43,56 +43,53 @@ def dmr(folder: Path, lang: str) -> Path:
     short = banks.for_writing(banks.composed(folder, f"short-{lang}"))
     first = {"steps": 900, "pretrain_steps": 100} if lang == "en" else {"steps": 200, "pretrain_steps": 40}
     start = run(folder / f"{name}-composer", "dmr", banks.mixed((short, 1)), _DMR | first)
-    settings = _DMR | _FOLLOWING | {"steps": 1500 if lang == "en" else 2000, "pretrain_steps": 60}
-    start = run(folder / f"{name}-written", "dmr", banks.mixed((written, 1), (short, 0.15)), settings, start)
-    bank = banks.mixed((written, 1), (frames := short_frames(lang), 2))
-    bank.valid = bank.valid[:100] + frames.train[::10]
-    return run(
-        folder / name,
-        "dmr",
-        bank,
-        settings | {"steps": 350, "own_logic": 0.97, "pretrain_steps": 10, "warmup": 30},
-        start,
-    )
+    second = _DMR | _FOLLOWING | {"steps": 1500 if lang == "en" else 2000, "pretrain_steps": 60}
+    start = run(folder / f"{name}-written", "dmr", banks.mixed((written, 1), (short, 0.15)), second, start)
+    frames = banks.changed(banks.frames(lang), _as_logic)
+    bank = banks.mixed((written, 1), (frames, 2))
+    bank.valid = bank.valid[:100] + frames.train[::10]  # frames are to be learned by heart
+    third = second | {"steps": 350, "own_logic": 0.97, "pretrain_steps": 10, "warmup": 30}
+    return run(folder / name, "dmr", bank, third, start)
 
 
-def short_frames(lang: str) -> Bank:
-    """A frame's scenario is in its signs, so all its words are logic."""
-    return banks.changed(
-        banks.frames(lang), lambda e: None if "y" in e.equation else replace(e, roles="l" * len(e.words))
-    )
+def _as_logic(frame: Example) -> Example | None:
+    """A frame's scenario is in its signs, so all its words are logic. Systems are left to the VAE."""
+    return None if "y" in frame.equation else replace(frame, roles="l" * len(frame.words))
 
 
 def vae(folder: Path) -> Path:
+    """From the composer's output, then from the written bank and the frames, and last mostly from those."""
     short, algebra = (banks.for_writing(banks.composed(folder, name)) for name in ("short-en", "algebra-en"))
-    start = run(
-        folder / "topic-vae-composer",
-        "topic-vae-kw",
-        banks.mixed((short, 1), (algebra, 2)),
-        _VAE | {"steps": 400, "pretrain_steps": 100},
-    )
-    frames = banks.frames("en")
+    first = _VAE | {"steps": 400, "pretrain_steps": 100}
+    start = run(folder / "topic-vae-composer", "topic-vae-kw", banks.mixed((short, 1), (algebra, 2)), first)
+    written, frames = banks.for_writing(banks.written("en")), banks.frames("en")
     systems = banks.changed(frames, lambda example: example if "y" in example.equation else None)
-    bank = banks.mixed(
-        (banks.for_writing(banks.written("en")), 1), (short, 0.1), (algebra, 0.5), (frames, 4), (systems, 4)
-    )
-    bank.valid = bank.valid[:60] + frames.train[::10]  # frames are to be learned by heart
-    second = {"steps": 2000, "pretrain_steps": 60, "rate": 4e-3, "dropout": 0.05}
-    return run(folder / "topic-vae", "topic-vae-kw", bank, _VAE | second, start)
+    second = _VAE | {"steps": 2000, "pretrain_steps": 60, "rate": 4e-3, "dropout": 0.05}
+    bank = banks.mixed((written, 1), (short, 0.1), (algebra, 0.5), (frames, 4), (systems, 4))
+    bank.valid = bank.valid[:60] + frames.train[::10]
+    start = run(folder / "topic-vae-written", "topic-vae-kw", bank, second, start)
+    bank = banks.mixed((written, 0.4), (frames, 5), (systems, 5))
+    bank.valid = frames.train[::10]
+    third = second | {"steps": 1300, "pretrain_steps": 20, "rate": 3e-3, "dropout": 0, "warmup": 50}
+    return run(folder / "topic-vae", "topic-vae-kw", bank, third, start)
 
 
 def reader(folder: Path, data: Path, stage: str) -> Path:
-    english, chinese = banks.written("en"), banks.written("zh")
+    """From sound problems, and then also from the writers' judged texts and the problems written for it."""
+    english, chinese, gsm8k = banks.written("en"), banks.written("zh"), banks.gsm8k(data)
     english.valid += chinese.valid
     composed = [(banks.composed(folder, n), 0.1 if "short" in n else 0.7) for n in banks.COMPOSED]
-    bank = banks.mixed((english, 1), (chinese, 1), (banks.gsm8k(data), 0.5), *composed)
+    bank = banks.mixed((english, 1), (chinese, 1), (gsm8k, 0.5), *composed)
     start = run(folder / "reader-first", "reader", bank, {"pretrained": _ENCODER, "steps": 2400, "batch": 24})
     if stage:
         return start
+    own = [(banks.written(f"reading-{lang}"), 2) for lang in ("en", "zh")]
     judged = [(banks.judged(name), 1) for name in _WRITERS]
-    fewer = [(bank, weight / 3) for bank, weight in composed]
-    bank = banks.mixed((english, 1), (chinese, 1), (banks.gsm8k(data), 0.2), *fewer, *judged)
-    return run(folder / "reader", "reader", bank, {"steps": 1200, "batch": 24}, start)
+    frames = [(banks.filled_frames(lang), 1) for lang in ("en", "zh")]
+    fewer = [(bank, weight / 2) for bank, weight in composed]
+    bank = banks.mixed((english, 0.8), (chinese, 0.8), (gsm8k, 0.3), *fewer, *own, *judged, *frames)
+    second = {"steps": 3000, "batch": 24, "rate": 1e-3, "warmup": 100}
+    return run(folder / "reader", "reader", bank, second, start)
 
 
 def pack(source: Path, target: Path) -> None:
