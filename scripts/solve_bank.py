@@ -8,6 +8,7 @@ The solver sees the texts alone. Several answers are joined by ";", and a text w
 
 import argparse
 import re
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 
@@ -24,7 +25,8 @@ def is_solved(equation: str, text: str, answer: str) -> bool:
         given = sorted(approximate(evaluate(parse(f"x = {a}").equations[0].right)) for a in answer.split(";"))
     except MathtaleError:
         return False
-    return values == given or (asks_for_percent(text) and values == [100 * value for value in given])
+    scales = (1, 100, Fraction(1, 100)) if asks_for_percent(text) else (1,)
+    return any(values == [scale * value for value in given] for scale in scales)
 
 
 def bracketed(equation: str, text: str) -> str:
