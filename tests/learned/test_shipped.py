@@ -75,6 +75,18 @@ def test_when_nothing_is_read_back_no_other_writer_steps_in(run, monkeypatch, tm
     assert record["assurance"] == "unchecked"
 
 
+@pytest.mark.parametrize("equation", ["5 - 9", "5 - 8 + 10", "x + 9 = 4"])
+def test_no_story_has_a_value_below_zero(equation):
+    with pytest.raises(mathtale.MathtaleError, match="below zero"):
+        mathtale.generate(equation, topic="birds", model="dmr")
+
+
+def test_a_page_has_different_frames_on_its_topic():
+    problems = mathtale.generate("48/6", topic="orchard", model="dmr", n=5, seed=1)
+    assert len({re.sub(r"\W", "", problem.text)[-25:] for problem in problems}) == 5
+    assert not any(problem.topic_unused or not problem.text.isascii() for problem in problems)
+
+
 def test_skills_sheets_and_explanations(run, tmp_path):
     records = run(
         "generate",

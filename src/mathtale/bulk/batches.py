@@ -21,7 +21,7 @@ from mathtale.lesson.page import Page
 from mathtale.version import __version__
 
 TURNS = 8  # in a batch; each is worth `per_story` rows
-_TRIES = 60
+_TRIES, _TRIES_OF_A_MODEL = 60, 2  # each of a model's is many texts already, and may be paid for
 _WORTH_MORE = 8  # rows from an equation's first story, for it to get others
 _LENGTHS = (0, 6, 17, 36, 29, 12, 6, 3, 2)  # how common each number of operators is
 
@@ -54,7 +54,7 @@ class _Maker:
         recipe, rng = self.recipe, Random(f"{self.recipe.seed} {turn}".encode())
         has_spare, has_pair = rng.random() < recipe.spare_facts, rng.random() < recipe.contrast_pairs
         left, failures, source = recipe.per_story, 0, self._source(turn, rng)
-        while left > 0 and failures < _TRIES:
+        while left > 0 and failures < (_TRIES_OF_A_MODEL if self.settings.learned else _TRIES):
             (finder, find, id), is_early, before = source(), failures < _TRIES // 2, left
             finder.brief = replace(finder.brief, spare_fact=has_spare and is_early)
             roster = self.pages[finder.retrieval.grammar.CODE].roster

@@ -25,6 +25,7 @@ from mathtale.runtime.writing import PortableWriter
 
 HANDED_OVER_FROM = 0.9  # stricter than a check: of many tries, some fool the reader
 _READ = 10  # of a batch's texts, the most promising
+_SURE_OF_A_FRAME = -0.2  # with less fluency, a model has lost its way between two frames
 _STRAIN = 4  # strangers that a number out of its range is as bad as
 _FLUENCY, _STRANGER, _TOPIC, _SOUND = 3, 0.6, 1.2, 3
 
@@ -119,7 +120,8 @@ class Trained:
         """The whole texts, each with its promise, the most promising first."""
         found = []
         for tokens, candidate in {c.tokens: c for c in batch.candidates}.items():
-            is_suited = batch.filling.suits(tokens) if batch.filling else not has_signs(tokens)
+            is_sure = candidate.fluency >= _SURE_OF_A_FRAME
+            is_suited = is_sure and batch.filling.suits(tokens) if batch.filling else not has_signs(tokens)
             if is_suited and is_whole(tokens, batch.request.slots):
                 text = self.text(tokens, batch.request, batch.filling)
                 odd = strangers(tokens, self.ranks, self.card.lang) if self.ranks else 0
