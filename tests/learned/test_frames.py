@@ -71,6 +71,8 @@ def test_which_texts_take_a_filling(own, text, suits):
 def test_a_number_out_of_its_range_is_a_strain():
     tokens = tokenize("ⓐ buys N0 ⓣ at $N1 each.")
     assert [filling(*pair).strain(tokens) for pair in (("9", "2"), ("2", "9"), ("900", "9"))] == [0, 1, 2]
+    tokens = tokenize("small ones hold N0 and large ones hold N1.")
+    assert [filling(*pair).strain(tokens) for pair in (("5", "8"), ("8", "5"))] == [0, 1]
 
 
 def test_one_thing_is_singular():

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mathtale.algebra.tree import Slot
 from mathtale.banks.example import Example
 from mathtale.banks.masking import numbers_of
 from mathtale.learned.frames import CASTS, SIGNS
@@ -24,6 +23,8 @@ _ROLES = {
     "amount": _pattern("# (?:more |fewer )?[{things}{kind1}{kind2}{m}{units}]"),
     "few": _pattern("# (?:times|friends|neighbors|projects|weeks|months|hours|倍|位|周|个 [朋班月])"),
 }
+_SIZED = _pattern(r"(small|large) \S+ (?:holds?|has|of|with) #")
+_OWN_PLACE = _pattern("{setting} .*(?:店|年 级|班)")
 _FEW, _SLACK = (0, 10), 1.5
 
 
@@ -49,13 +50,17 @@ class Filling(NamedTuple):
         )
 
     def strain(self, tokens: Sequence[str]) -> int:
-        """How many of its numbers are hard to believe where they stand."""
-        numbers, ranges = numbers_of(self.request), self.ranges | {"few": _FEW}
-        return sum(
-            not low / _SLACK <= numbers[Slot(slot)].value <= high * _SLACK
+        """How much in it is hard to believe: numbers out of their ranges, or a second setting."""
+        text, ranges = " ".join(tokens), self.ranges | {"few": _FEW}
+        values = {slot.name: number.value for slot, number in numbers_of(self.request).items()}
+        faults = [
+            not low / _SLACK <= values[slot] <= high * _SLACK
             for role, (low, high) in ranges.items()
-            for slot in _slots(_ROLES[role], " ".join(tokens))
-        )
+            for slot in _slots(_ROLES[role], text)
+        ]
+        sizes = {size: values[slot] for size, slot in _SIZED.findall(text)}
+        faults.append(len(sizes) == 2 and sizes["small"] > sizes["large"])
+        return sum(faults) + bool(_OWN_PLACE.search(text))
 
     def spelling(self, tokens: Sequence[str]) -> tuple[list[str], dict[str, str]]:
         """The tokens, in which a thing after 1 has a token of its own; and the word for each."""

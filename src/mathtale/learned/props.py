@@ -9,9 +9,8 @@ from math import exp
 from random import Random
 from typing import NamedTuple
 
-from mathtale.algebra.solving import Solution
 from mathtale.algebra.tree import Num, System
-from mathtale.algebra.values import approximate, evaluate
+from mathtale.algebra.values import Solution, approximate, evaluate
 from mathtale.banks.example import Example
 from mathtale.language import chinese, english
 from mathtale.language.units import UNITS

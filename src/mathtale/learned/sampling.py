@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from mathtale.algebra.solving import Solution, solve
+from mathtale.algebra.solving import solve
 from mathtale.algebra.tree import System
+from mathtale.algebra.values import Solution
 from mathtale.composer.draft import Draft
 from mathtale.composer.placeholders import fill
 from mathtale.errors import MathtaleError, quote
