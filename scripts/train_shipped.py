@@ -75,7 +75,7 @@ def vae(folder: Path) -> Path:
 
 
 def reader(folder: Path, data: Path, stage: str) -> Path:
-    """From sound problems, and then also from the writers' judged texts and the problems written for it."""
+    """From sound problems, then also from judged texts and those written for it, and last from families."""
     english, chinese, gsm8k = banks.written("en"), banks.written("zh"), banks.gsm8k(data)
     english.valid += chinese.valid
     composed = [(banks.composed(folder, n), 0.1 if "short" in n else 0.7) for n in banks.COMPOSED]
@@ -89,7 +89,12 @@ def reader(folder: Path, data: Path, stage: str) -> Path:
     fewer = [(bank, weight / 2) for bank, weight in composed]
     bank = banks.mixed((english, 0.8), (chinese, 0.8), (gsm8k, 0.3), *fewer, *own, *judged, *frames)
     second = {"steps": 3000, "batch": 24, "rate": 1e-3, "warmup": 100}
-    return run(folder / "reader", "reader", bank, second, start)
+    start = run(folder / "reader-second", "reader", bank, second, start)
+    families = [(banks.written(f"families-{lang}"), 3) for lang in ("en", "zh")]
+    seen = [(bank, weight * 0.6) for bank, weight in (*fewer, *own, *judged, *frames)]
+    bank = banks.mixed((english, 0.6), (chinese, 0.7), (gsm8k, 0.3), *seen, *families)
+    bank.valid = bank.valid[::2] + [example for each, _ in families for example in each.valid]
+    return run(folder / "reader", "reader", bank, second | {"steps": 2800, "rate": 7e-4}, start)
 
 
 def pack(source: Path, target: Path) -> None:
