@@ -30,7 +30,7 @@ from mathtale.errors import MathtaleError
 from mathtale.problem import Verdict
 
 PLOT = Path(__file__).parent.parent / "docs" / "checker.png"
-THRESHOLDS = [i / 50 for i in range(5, 50)] + [0.99]
+THRESHOLDS = [i / 50 for i in range(int(50 * AGREES_FROM), 50)] + [0.99]
 
 
 class Checked(NamedTuple):
@@ -102,8 +102,12 @@ def line(name: str, rows: list[Checked]) -> str:
 
 
 def curve(rows: list[Checked], thresholds: list[float]) -> list[list[float]]:
+    """For a user who also asks that much confidence of a verdict that agrees."""
     groups = [v for row in rows for v in row.changed], [row.true for row in rows if row.is_short]
-    return [[100 * fmean(v.confidence >= t for v in group) for t in thresholds] for group in groups]
+    return [
+        [100 * fmean(v.verdict == "agrees" and v.confidence >= t for v in group) for t in thresholds]
+        for group in groups
+    ]
 
 
 def main() -> None:
@@ -134,7 +138,7 @@ def main() -> None:
         (drawn,) = axes.plot(*curve(rows, THRESHOLDS), label=name)
         axes.plot(*curve(rows, [AGREES_FROM]), "o", color=drawn.get_color())
     axes.set(xlabel="changed equations accepted, %", ylabel="true one- and two-step pairs accepted, %")
-    axes.legend(title=f"dots: from {AGREES_FROM}")
+    axes.legend(title=f"confidence from {AGREES_FROM} (dot) to 0.99")
     if not (args.valid or args.reader):
         figure.savefig(PLOT, dpi=100)
 

@@ -1,7 +1,6 @@
 """`mathtale.generate`."""
 
 import warnings
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -73,8 +72,10 @@ def generate(
     if skill is not None:
         raise MathtaleError("Give either an equation or a skill, not both.")
     problems: list[Problem] = []
-    with suppress(NonePassedError):
+    try:
         problems += Job(equation, topic, lang, ask, settings).problems()
-    if settings.learned and not unchecked and len(problems) < n:
+    except NonePassedError as error:
+        warnings.warn(str(error), stacklevel=2)
+    if settings.learned and not unchecked and 0 < len(problems) < n:
         warnings.warn(f"Only {len(problems)} texts were read back as the equation, not {n}.", stacklevel=2)
     return problems

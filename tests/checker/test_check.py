@@ -81,6 +81,24 @@ def test_oddness_lowers_the_soundness_and_leaves_the_verdict(monkeypatch):
     assert (verdict.verdict, verdict.confidence, soundness) == ("agrees", 0.75, 0.25)
 
 
+@pytest.mark.parametrize(
+    ("own", "other", "nonsense", "verdict", "read"),
+    [
+        (0.4, 0.3, 0.2, "agrees", "x = 3*8 + 5"),
+        (0.4, 0.5, 0.1, "unsure", "x = 3*8 - 5"),
+        (0.4, 0.1, 0.5, "unsure", None),
+        (0.1, 0.05, 0.05, "unsure", "x = 3*8 + 5"),
+        (0.05, 0.9, 0.05, "disagrees", "x = 3*8 - 5"),
+    ],
+)
+def test_it_agrees_only_with_its_likeliest_reading(monkeypatch, own, other, nonsense, verdict, read):
+    checker, product = Checker(), ("N0", "N1", "*", "N2")
+    proposals = [((*product, "+"), own), ((*product, "-"), other), (("?",), nonsense)]
+    monkeypatch.setattr(checker.reader, "read", lambda _: proposals)
+    found = checker.check(PENS, parse("3*8+5"))
+    assert (found.verdict, found.read) == (verdict, read)
+
+
 def test_exit_statuses(run):
     assert run("check", PENS, "--equation", "3*8+5")[:2] == (0, "Agrees. It reads as x = 3*8 + 5.\n")
     assert run("check", PENS, "--equation", "3*8-5")[:2] == (1, "Disagrees. It reads as x = 3*8 + 5.\n")

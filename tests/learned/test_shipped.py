@@ -77,8 +77,8 @@ def test_when_nothing_is_read_back_no_other_writer_steps_in(run, monkeypatch, tm
 
 @pytest.mark.parametrize("equation", ["5 - 9", "5 - 8 + 10", "x + 9 = 4"])
 def test_no_story_has_a_value_below_zero(equation):
-    with pytest.raises(mathtale.MathtaleError, match="below zero"):
-        mathtale.generate(equation, topic="birds", model="dmr")
+    with pytest.warns(UserWarning, match="below zero"):
+        assert mathtale.generate(equation, topic="birds", model="dmr") == []
 
 
 def test_a_page_has_different_frames_on_its_topic():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from math import inf
 
 from mathtale.banks.tokens import is_slot
 
@@ -25,6 +26,6 @@ def strangers(tokens: Sequence[str], ranks: Mapping[str, int], lang: str) -> int
     start = next((i for i in range(last, len(tokens) - 1) if tokens[i] in _ENDS or tokens[i] in ",，"), last)
     known = {token[:_STEM] for token in tokens[: start + 1]}
     return sum(
-        token[:_STEM] not in known and ranks.get(token, len(ranks)) > _COMMON[lang]
+        token[:_STEM] not in known and ranks.get(token, inf) > _COMMON[lang]
         for token in tokens[start + 1 :]
     )

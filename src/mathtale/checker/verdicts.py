@@ -21,7 +21,7 @@ from mathtale.problem import Verdict
 from mathtale.runtime.reading import PortableReader
 from mathtale.runtime.shipped import READER
 
-AGREES_FROM, DISAGREES_FROM = 0.6, 0.9  # docs/checker.md has the error rates at these and other values
+AGREES_FROM, DISAGREES_FROM = 0.3, 0.9  # docs/checker.md has the error rates at these and other values
 
 
 @cache
@@ -56,16 +56,18 @@ class Checker:
         same = [tokens for tokens, read in readings.items() if is_same(read, system, is_percent)]
         confidence = round(sum(chances[tokens] for tokens in same), 4)
         soundness = sum(proposals.get(tokens, 0) for tokens in same)
-        if not readings or max(chances, key=chances.__getitem__) == (NONSENSE,):
+        rivals = [chance for tokens, chance in chances.items() if tokens not in same]
+        agrees = confidence >= max([AGREES_FROM, *rivals])
+        if not agrees and (not readings or max(chances, key=chances.__getitem__) == (NONSENSE,)):
             reason = "The reader finds no problem that hangs together."
             return Verdict(verdict="unsure", reason=reason, confidence=confidence), soundness
-        best = max(readings, key=chances.__getitem__)
-        return _verdict(readings[best], chances[best], confidence), soundness
+        best = max(same if agrees else readings, key=chances.__getitem__)
+        return _verdict(agrees, readings[best], chances[best], confidence), soundness
 
 
-def _verdict(best: System, chance: float, confidence: float) -> Verdict:
+def _verdict(agrees: bool, best: System, chance: float, confidence: float) -> Verdict:
     read = show_system(best)
-    if confidence >= AGREES_FROM:
+    if agrees:
         return Verdict(verdict="agrees", reason=f"It reads as {read}.", read=read, confidence=confidence)
     if chance >= DISAGREES_FROM and _is_solvable(best):
         return Verdict(verdict="disagrees", reason=f"It reads as {read}.", read=read, confidence=confidence)
