@@ -111,7 +111,7 @@ def test_if_nothing_passes_it_says_so_and_no_other_writer_steps_in(ask, server):
         "",
         TRIES,
     ) and "None of the texts" in result.err
-    with pytest.warns(UserWarning, match="Only 0"):
+    with pytest.warns(UserWarning, match="None of the texts"):
         assert mathtale.generate("3*8+5", model="llm") == []
     (record,) = ask("I like trains.", more=["--unchecked"]).records
     assert (record["text"], record["assurance"]) == ("I like trains.", "unchecked")
