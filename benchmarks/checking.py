@@ -133,7 +133,7 @@ def main() -> None:
         ]
         print(line(name, rows))
         print(line(f"{name}, with a spare number", [row for row in rows if row.has_spare]))
-        for point in zip((0.3, 0.5, 0.7, 0.9), *curve(rows, [0.3, 0.5, 0.7, 0.9]), strict=True):
+        for point in zip((0.5, 0.7, 0.9), *curve(rows, [0.5, 0.7, 0.9]), strict=True):
             print("  from {}: {:.1f}% of changed, {:.1f}% of true".format(*point))
         (drawn,) = axes.plot(*curve(rows, THRESHOLDS), label=name)
         axes.plot(*curve(rows, [AGREES_FROM]), "o", color=drawn.get_color())

@@ -21,7 +21,7 @@ from mathtale.problem import Verdict
 from mathtale.runtime.reading import PortableReader
 from mathtale.runtime.shipped import READER
 
-AGREES_FROM, DISAGREES_FROM = 0.3, 0.9  # docs/checker.md has the error rates at these and other values
+AGREES_FROM, DISAGREES_FROM = 0.2, 0.9  # docs/checker.md has the error rates at these and other values
 
 
 @cache
