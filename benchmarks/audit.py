@@ -12,7 +12,7 @@ import argparse
 import json
 from collections import Counter
 from contextlib import suppress
-from itertools import cycle, islice
+from itertools import cycle, islice, permutations
 from pathlib import Path
 from random import Random
 
@@ -176,11 +176,15 @@ def score(args: argparse.Namespace) -> None:
     marks = {mark["id"]: mark for mark in read_lines(*sorted(args.folder.glob("marks-*.jsonl")))}
     tallies: dict[str, Counter[str]] = {}
     defects: Counter[str] = Counter()
+    reordered = 0
     for row in read_lines(args.folder / "key.jsonl"):
         result = Counter({row["style"]: 1})
         if row["style"] == "story":
             mark = marks[row["id"]]
-            result["solved"] = agrees(mark["answer"], [a["exact"] for a in row["answers"]], row["text"])
+            key = [answer["exact"] for answer in row["answers"]]
+            orders = permutations(key) if row["structure"] == "free-text" else [key]  # it names no unknown
+            result["solved"] = any(agrees(mark["answer"], order, row["text"]) for order in orders)
+            reordered += result["solved"] and not agrees(mark["answer"], key, row["text"])
             result["usable"] = result["solved"] and not mark["defects"]
             result["on the skill"] = mark.get("on_skill", False)
             defects.update(mark["defects"])
@@ -195,6 +199,8 @@ def score(args: argparse.Namespace) -> None:
         shares = (f"{name} {tally[name]} ({tally[name] / count:.1%})" for name in names)
         print(f"{part}: {count} stories, {', '.join(shares)}; {tally['puzzle']} puzzles beside them")
     print("Defects:", dict(defects.most_common()))
+    if reordered:
+        print(f"{reordered} of the solved ask for their unknowns in another order than the key has.")
 
 
 def main() -> None:

@@ -88,7 +88,8 @@ def test_oddness_lowers_the_soundness_and_leaves_the_verdict(monkeypatch):
         (0.4, 0.5, 0.1, "unsure", "x = 3*8 - 5"),
         (0.4, 0.1, 0.5, "unsure", None),
         (0.1, 0.05, 0.05, "unsure", "x = 3*8 + 5"),
-        (0.05, 0.9, 0.05, "disagrees", "x = 3*8 - 5"),
+        (0.1, 0.8, 0.1, "unsure", "x = 3*8 - 5"),
+        (0.01, 0.8, 0.1, "disagrees", "x = 3*8 - 5"),
     ],
 )
 def test_it_agrees_only_with_its_likeliest_reading(monkeypatch, own, other, nonsense, verdict, read):

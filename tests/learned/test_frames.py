@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 import shipped_banks
+from msgspec.structs import replace
 
 from mathtale.algebra.parsing import parse
 from mathtale.algebra.solving import solve
@@ -46,6 +47,12 @@ def test_the_order_with_the_frames_own_sizes_is_nearest():
     assert min(found, key=found.get).numbers == ("2", "300")
 
 
+def test_the_unknowns_keep_their_order_if_they_can():
+    known = frame("x y + N0 = N1 x * N2 y * + N3 =", "9", "3", "2", "22")
+    found = requests([known], parse("a + b = 8; 5a + 4b = 35"))
+    assert sorted(found, key=found.get)[0].numbers == ("8", "5", "4", "35") and len(set(found.values())) == 2
+
+
 def filling(*numbers, cast="ⓣ", is_whole=True):
     words = {"ⓣ": "figs", "ⓐ": "Bo", "ⓤ": "pounds"}
     ranges = {"price": (1, 3), "amount": (0, 50)}
@@ -71,8 +78,27 @@ def test_which_texts_take_a_filling(own, text, suits):
 def test_a_number_out_of_its_range_is_a_strain():
     tokens = tokenize("ⓐ buys N0 ⓣ at $N1 each.")
     assert [filling(*pair).strain(tokens) for pair in (("9", "2"), ("2", "9"), ("900", "9"))] == [0, 1, 2]
-    tokens = tokenize("small ones hold N0 and large ones hold N1.")
-    assert [filling(*pair).strain(tokens) for pair in (("5", "8"), ("8", "5"))] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "small ones hold N0 and large ones hold N1.",
+        "there are N1 in each large group and N0 in each small one.",
+        "some at the full price of $N1 and the rest on sale for $N0.",
+    ],
+)
+def test_the_smaller_of_a_pair_must_be_smaller(text):
+    assert [filling(*pair).strain(tokenize(text)) for pair in (("5", "8"), ("8", "5"))] == [0, 1]
+
+
+def test_two_counts_need_a_number_that_is_not_money():
+    own = filling("9", "3", cast="$")
+    own = own._replace(
+        request=replace(own.request, equation=tuple(["x", "y", "+", "N0", "=", "x", "y", "-", "N1", "="]))
+    )
+    asked = ["how many ⓣ does each buy?", "how much does each spend on ⓣ?"]
+    assert [own.suits(tokenize(f"two pay $N0, one $N1 more. {end}")) for end in asked] == [False, True]
 
 
 def test_one_thing_is_singular():

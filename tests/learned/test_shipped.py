@@ -81,6 +81,16 @@ def test_no_story_has_a_value_below_zero(equation):
         assert mathtale.generate(equation, topic="birds", model="dmr") == []
 
 
+def test_an_equation_with_no_frame_is_refused(run):
+    result = run("generate", "(64 - 30)/64", "--topic", "蒲公英", "--model", "dmr")
+    assert (result.status, result.out) == (1, "") and "no story of this form" in result.err
+
+
+def test_chinese_numbers_have_no_commas():
+    (problem,) = mathtale.generate("5700 + 1200", topic="图书馆", model="dmr", seed=1)
+    assert "5700" in problem.text and "1200" in problem.text
+
+
 def test_a_page_has_different_frames_on_its_topic():
     problems = mathtale.generate("48/6", topic="orchard", model="dmr", n=5, seed=1)
     assert len({re.sub(r"\W", "", problem.text)[-25:] for problem in problems}) == 5

@@ -26,6 +26,5 @@ def strangers(tokens: Sequence[str], ranks: Mapping[str, int], lang: str) -> int
     start = next((i for i in range(last, len(tokens) - 1) if tokens[i] in _ENDS or tokens[i] in ",，"), last)
     known = {token[:_STEM] for token in tokens[: start + 1]}
     return sum(
-        token[:_STEM] not in known and ranks.get(token, inf) > _COMMON[lang]
-        for token in tokens[start + 1 :]
+        token[:_STEM] not in known and ranks.get(token, inf) > _COMMON[lang] for token in tokens[start + 1 :]
     )

@@ -21,7 +21,8 @@ from mathtale.problem import Verdict
 from mathtale.runtime.reading import PortableReader
 from mathtale.runtime.shipped import READER
 
-AGREES_FROM, DISAGREES_FROM = 0.2, 0.9  # docs/checker.md has the error rates at these and other values
+AGREES_FROM, DISAGREES_FROM = 0.2, 0.7  # chosen on validation splits: docs/checker.md has the error rates
+_ODDS = 40  # against an equation, for the reader to disagree
 
 
 @cache
@@ -69,7 +70,7 @@ def _verdict(agrees: bool, best: System, chance: float, confidence: float) -> Ve
     read = show_system(best)
     if agrees:
         return Verdict(verdict="agrees", reason=f"It reads as {read}.", read=read, confidence=confidence)
-    if chance >= DISAGREES_FROM and _is_solvable(best):
+    if chance >= max(DISAGREES_FROM, _ODDS * confidence) and _is_solvable(best):
         return Verdict(verdict="disagrees", reason=f"It reads as {read}.", read=read, confidence=confidence)
     return Verdict(verdict="unsure", reason=f"It may read as {read}.", read=read, confidence=confidence)
 

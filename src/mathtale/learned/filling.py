@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from mathtale.banks.example import Example
@@ -23,9 +24,14 @@ _ROLES = {
     "amount": _pattern("# (?:more |fewer )?[{things}{kind1}{kind2}{m}{units}]"),
     "few": _pattern("# (?:times|friends|neighbors|projects|weeks|months|hours|倍|位|周|个 [朋班月])"),
 }
-_SIZED = _pattern(r"(small|large) \S+ (?:holds?|has|of|with) #")
+# Where a number stands that must be less than another, and where that one does.
+_ORDERED = [
+    [_pattern(rf"{size} \S+ (?:holds?|has|of|with) #|# \S+ each {size}") for size in ("small", "large")],
+    [_pattern(rf"{price} \$ #") for price in ("sale (?:for|at)", "(?:full|regular) price of")],
+]
+_PAID = _pattern(r"\$ #")
 _OWN_PLACE = _pattern("{setting} .*(?:店|年 级|班)")
-_FEW, _SLACK = (0, 10), 1.5
+_FEW, _SLACK = (2, 10), 1.5
 
 
 class Filling(NamedTuple):
@@ -37,16 +43,21 @@ class Filling(NamedTuple):
     cost: float
 
     def suits(self, tokens: Sequence[str]) -> bool:
-        """It has its cast and no other sign, and only what is measured or paid is not whole."""
+        """It has its cast and no other sign, and only what is measured or paid is not whole.
+
+        Two counts do not follow from sums of money alone.
+        """
         text, cast = " ".join(tokens), self.request.topics[0]
         measured = _slots(_MEASURED, text)
         question = re.split("[.。，]", text.rstrip(" .。"))[-1]
+        counts_two = "y" in self.request.equation and "many" in question
         return (
             all(token in self.words for token in tokens if token in SIGNS.values())
             and (cast in tokens or (cast == CASTS["goods"] and "元" in tokens) or cast == CASTS["things"])
             and any(SIGNS[name] in tokens for name in ("things", "kind1"))
             and all(f"N{i}" in measured for i, shown in enumerate(self.request.numbers) if "." in shown)
             and (self.is_whole or _ASKS_A_SIZE.search(question) is not None)
+            and not (counts_two and _slots(_PAID, text) == self.request.slots)
         )
 
     def strain(self, tokens: Sequence[str]) -> int:
@@ -58,8 +69,11 @@ class Filling(NamedTuple):
             for role, (low, high) in ranges.items()
             for slot in _slots(_ROLES[role], text)
         ]
-        sizes = {size: values[slot] for size, slot in _SIZED.findall(text)}
-        faults.append(len(sizes) == 2 and sizes["small"] > sizes["large"])
+        faults += [
+            values[less] > values[more]
+            for pair in _ORDERED
+            for less, more in product(*(_slots(pattern, text) for pattern in pair))
+        ]
         return sum(faults) + bool(_OWN_PLACE.search(text))
 
     def spelling(self, tokens: Sequence[str]) -> tuple[list[str], dict[str, str]]:

@@ -27,6 +27,7 @@ SIGNS = {
 CASTS = {"things": SIGNS["things"], "goods": "$", "crowd": SIGNS["where"], "stuff": SIGNS["units"]}
 _COMMUTING = ("+", "*", "=", ";")
 _SIZES = {"<one>": -1, None: 0, "<decimal>": 0, "<tens>": 1, "<hundreds>": 2}
+_SWAPPED = 4  # the question then asks for the unknowns in another order than the key has
 _UNLIKE = 100  # a fraction or a percent, and any other number
 
 Bound = dict[Node, Node]
@@ -55,25 +56,31 @@ def has_signs(tokens: Sequence[str]) -> bool:
 def requests(frames: Sequence[Frame], system: System) -> dict[Example, int]:
     """Each way in which the system is a frame's equation, whichever side things stand on.
 
-    With it, how far the sizes of its numbers are from those that the nearest frame was written with.
+    With it, how far it is from the nearest frame, in the sizes of its numbers and the order of its unknowns.
     """
     own, found = _as_one(system), dict[Example, int]()
-    ways = {equation: list(_numbers(equation, own)) for equation in {frame.equation for frame in frames}}
+    equations = {frame.equation for frame in frames}
+    ways = {equation: list(_numbers(equation, own, system.unknowns)) for equation in equations}
     for frame in frames:
-        for numbers in ways[frame.equation]:
-            distance = sum(map(_distance, map(kind_of, numbers), frame.kinds))
+        for numbers, is_swapped in ways[frame.equation]:
+            distance = sum(map(_distance, map(kind_of, numbers), frame.kinds)) + _SWAPPED * is_swapped
             request = Example(frame.equation, frame.topics, numbers=numbers)
             if distance < found.get(request, _UNLIKE):
                 found[request] = distance
     return found
 
 
-def _numbers(equation: tuple[str, ...], own: Node) -> Iterator[tuple[str, ...]]:
+def _numbers(
+    equation: tuple[str, ...], own: Node, unknowns: Sequence[str]
+) -> Iterator[tuple[tuple[str, ...], bool]]:
+    """With whether the unknowns have changed places."""
     system = system_of(equation)
     assert system
     for bound in _matches(_as_one(system), own, {}):
-        if len({bound[Var(name)] for name in system.unknowns}) == len(system.unknowns):
-            yield tuple(_shown(bound[Slot(f"N{i}")]) for i in range(len(system.slots)))
+        named = [bound[Var(name)] for name in sorted(system.unknowns)]
+        if len(set(named)) == len(named):
+            numbers = tuple(_shown(bound[Slot(f"N{i}")]) for i in range(len(system.slots)))
+            yield numbers, named != list(map(Var, unknowns))
 
 
 def _distance(asked: str | None, written: str | None) -> int:

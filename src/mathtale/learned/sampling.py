@@ -13,6 +13,7 @@ from mathtale.composer.draft import Draft
 from mathtale.composer.placeholders import fill
 from mathtale.errors import MathtaleError, quote
 from mathtale.language.grammar import language_of
+from mathtale.learned.frames import requests
 from mathtale.learned.free import NonePassedError, check_asking, with_key
 from mathtale.learned.props import Props, values_of
 from mathtale.learned.trained import HANDED_OVER_FROM, Judged, Round, Trained
@@ -22,6 +23,7 @@ from mathtale.neural.card import Candidate
 _BATCH, _ROUNDS = 24, 12
 _FRAME_BATCH = 8  # a model is sure of a frame, so more would be the same
 _ENOUGH, _SOUND_FROM = 3, 0.7  # rounds with a sound text, to choose among
+_FRAMED_FROM = 0.7  # a frame that the model is sure of is seldom wrong, so it needs less of the reader
 _REPEAT = 4  # what a frame loses for each time that it has been handed over
 
 
@@ -120,29 +122,25 @@ class Sampler:
             yield Round(request, trained.engine.write(request, trained.topic_for(self.topics), rng, _BATCH))
 
     def _checked(self, system: System, solution: Solution, rng: Random) -> tuple[str, Candidate]:
-        trained = self.trained
-        if trained.frames and min(values_of(system, solution)) < 0:
-            raise NonePassedError(
-                f"{self.learned.method} tells no story with a value below zero. Try --model composer."
-            )
-        best = self._best(self.framed(system, solution, rng), system, 0) or self._best(
-            self.free(system, rng), system, _SOUND_FROM * bool(trained.frames)
-        )
+        """A model that has frames keeps to them: what else of its texts fools the reader is nonsense."""
+        frames, method = self.trained.frames, self.learned.method
+        if frames and min(values_of(system, solution)) < 0:
+            raise NonePassedError(f"{method} tells no story with a value below zero. Try --model composer.")
+        if frames and not requests(frames, system):
+            raise NonePassedError(f"{method} has learned no story of this form. Try --model composer.")
+        best = self._best(self.framed(system, solution, rng) if frames else self.free(system, rng), system)
         if not best:
-            raise NonePassedError.by(self.learned.method)
+            raise NonePassedError.by(method)
         return best.text, best.candidate
 
-    def _best(self, rounds: Iterator[Round], system: System, least: float) -> Judged | None:
-        """Of the new texts that are read back, and have the `least` soundness."""
+    def _best(self, rounds: Iterator[Round], system: System) -> Judged | None:
+        """Of the new texts that are read back."""
         passed: list[tuple[float, Judged]] = []
         good = 0
         for batch in rounds:
             for each in self.trained.judged(batch, system, self.topics):
-                if (
-                    each.confidence >= HANDED_OVER_FROM
-                    and each.soundness >= least
-                    and each.text not in self.given
-                ):
+                is_read = each.confidence >= (_FRAMED_FROM if batch.filling else HANDED_OVER_FROM)
+                if is_read and each.text not in self.given:
                     repeats = self.endings[_ending(each.candidate)]
                     cost = batch.filling.cost if batch.filling else 0
                     passed.append((each.merit - _REPEAT * repeats - cost / 2, each))

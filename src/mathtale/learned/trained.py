@@ -111,7 +111,8 @@ class Trained:
     def text(self, tokens: Sequence[str], example: Example, filling: Filling | None = None) -> str:
         forms = {topic.lower(): topic for topic in example.topics if not topic.islower()}
         forms |= {slot: str(2 + int(slot[1:])) for slot in filter(is_slot, tokens)}  # one that is not used
-        forms |= {f"N{i}": shown for i, shown in enumerate(example.numbers)}
+        comma = "" if self.card.lang == "zh" else ","
+        forms |= {f"N{i}": shown.replace(",", comma) for i, shown in enumerate(example.numbers)}
         tokens, words = filling.spelling(tokens) if filling else (tokens, {})
         text = detokenize(tokens, self.digest.capitals | forms | words, self.card.lang)
         return re.sub(r"\$[\d,]+\.\d\b", r"\g<0>0", text)
