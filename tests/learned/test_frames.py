@@ -94,9 +94,7 @@ def test_the_smaller_of_a_pair_must_be_smaller(text):
 
 def test_two_counts_need_a_number_that_is_not_money():
     own = filling("9", "3", cast="$")
-    own = own._replace(
-        request=replace(own.request, equation=tuple(["x", "y", "+", "N0", "=", "x", "y", "-", "N1", "="]))
-    )
+    own = own._replace(request=replace(own.request, equation=tokenize("x y + N0 = x y - N1 =")))
     asked = ["how many ⓣ does each buy?", "how much does each spend on ⓣ?"]
     assert [own.suits(tokenize(f"two pay $N0, one $N1 more. {end}")) for end in asked] == [False, True]
 

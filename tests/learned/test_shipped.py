@@ -82,7 +82,7 @@ def test_no_story_has_a_value_below_zero(equation):
 
 
 def test_an_equation_with_no_frame_is_refused(run):
-    result = run("generate", "(64 - 30)/64", "--topic", "蒲公英", "--model", "dmr")
+    result = run("generate", "(9 - 2)*(3 + 4) - 5", "--topic", "apples", "--model", "dmr")
     assert (result.status, result.out) == (1, "") and "no story of this form" in result.err
 
 
