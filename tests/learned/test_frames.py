@@ -15,6 +15,7 @@ from mathtale.generator import Settings
 from mathtale.learned.filling import Filling
 from mathtale.learned.frames import CASTS, SIGNS, Frame, frames_in, requests
 from mathtale.learned.props import Props
+from mathtale.learned.trained import Trained
 from mathtale.runtime import shipped
 
 
@@ -89,7 +90,8 @@ def test_a_number_out_of_its_range_is_a_strain():
     ],
 )
 def test_the_smaller_of_a_pair_must_be_smaller(text):
-    assert [filling(*pair).strain(tokenize(text)) for pair in (("5", "8"), ("8", "5"))] == [0, 1]
+    tokens = tokenize(f"{text} how many ⓣ?")
+    assert [filling(*pair).suits(tokens) for pair in (("5", "8"), ("8", "5"))] == [True, False]
 
 
 def test_two_counts_need_a_number_that_is_not_money():
@@ -117,7 +119,20 @@ def test_fillings_suit_the_topic_and_the_numbers():
     assert {each.request.topics[0] for each in fillings("$2.50*4", "pets")} == {CASTS["goods"]}
     assert {(each.words["ⓐ"], each.words["ⓗ"]) for each in fillings("9-4", "Aaliyah")} == {("Aaliyah", "she")}
     assert all(each.words.get("ⓜ") or each.words["ⓤ"] for each in fillings("45-18", "铅笔", lang="zh"))
+    assert {each.request.topics[0] for each in fillings("7/12", "pets")} == {CASTS["stuff"]}
     assert fillings("2^5", "pets") == []
+
+
+@pytest.mark.parametrize(("topic", "noun"), [("park ranger", "rangers"), ("Animal Crossing", "points")])
+def test_people_and_scores_are_not_owned(topic, noun):
+    owned = [each.words["ⓣ"] for each in fillings("17-6", topic) if each.request.topics[0] == CASTS["things"]]
+    assert owned and not any(noun in word for word in owned)
+
+
+def test_an_article_suits_the_word_that_is_filled_in():
+    own = filling("3")._replace(words={"ⓣ": "apples", "ⓞ": "urn"})
+    text = Trained(shipped.WRITERS["dmr"]["en"]).text(tokenize("a ⓞ has N0 ⓣ."), own.request, own)
+    assert text == "An urn has 3 apples."
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])

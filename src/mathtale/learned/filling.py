@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from fractions import Fraction
+from itertools import chain, product
 from typing import NamedTuple
 
 from mathtale.banks.example import Example
@@ -58,21 +59,25 @@ class Filling(NamedTuple):
             and all(f"N{i}" in measured for i, shown in enumerate(self.request.numbers) if "." in shown)
             and (self.is_whole or _ASKS_A_SIZE.search(question) is not None)
             and not (counts_two and _slots(_PAID, text) == self.request.slots)
+            and self._is_ordered(text)
         )
+
+    def _is_ordered(self, text: str) -> bool:
+        values = self._values()
+        pairs = (product(*(_slots(pattern, text) for pattern in pair)) for pair in _ORDERED)
+        return all(values[less] <= values[more] for less, more in chain(*pairs))
+
+    def _values(self) -> dict[str, Fraction]:
+        return {slot.name: number.value for slot, number in numbers_of(self.request).items()}
 
     def strain(self, tokens: Sequence[str]) -> int:
         """How much in it is hard to believe: numbers out of their ranges, or a second setting."""
         text, ranges = " ".join(tokens), self.ranges | {"few": _FEW}
-        values = {slot.name: number.value for slot, number in numbers_of(self.request).items()}
+        values = self._values()
         faults = [
             not low / _SLACK <= values[slot] <= high * _SLACK
             for role, (low, high) in ranges.items()
             for slot in _slots(_ROLES[role], text)
-        ]
-        faults += [
-            values[less] > values[more]
-            for pair in _ORDERED
-            for less, more in product(*(_slots(pattern, text) for pattern in pair))
         ]
         return sum(faults) + bool(_OWN_PLACE.search(text))
 

@@ -38,6 +38,7 @@ class _Sizes(NamedTuple):
     values: list[Fraction]  # without the shares
     is_whole: bool  # the answer
     is_counted: bool  # every value
+    is_payable: bool  # in cents
 
     @classmethod
     def of(cls, system: System, solution: Solution, request: Example) -> "_Sizes":
@@ -48,7 +49,8 @@ class _Sizes(NamedTuple):
             for value in values_of(system, solution)
             if not (has_share and value < 2 and value.denominator > 1)
         ]
-        return cls(values, *(all(v.denominator == 1 for v in part) for part in (answers, values)))
+        cents = [100 * value for value in values]
+        return cls(values, *(all(v.denominator == 1 for v in part) for part in (answers, values, cents)))
 
     def misfit(self, bounds: Range) -> bool:
         low, high = bounds
@@ -104,13 +106,12 @@ class Props:
             if not (settings := self._settings(scene)):
                 return
             words["setting"] = rng.choice(settings)
-        if not sizes.is_counted and cast not in (CASTS["goods"], CASTS["stuff"]):
+        if not (sizes.is_counted or cast == CASTS["stuff"] or (cast == CASTS["goods"] and sizes.is_payable)):
             return
         for thing in _things(scene.stage, cast):
             parts = {"things": thing}
             ranges = {"amount": (0.0, thing.ranges["amount"][1])}
-            is_stray = thing.sort == "thing" and "kept" not in thing.links  # nobody gives away a haircut
-            misfits = [max(sizes.values, default=0) > ranges["amount"][1], is_stray]
+            misfits = [max(sizes.values, default=0) > ranges["amount"][1]]
             if cast == CASTS["goods"]:
                 ranges["price"] = thing.ranges.get("price") or thing.ranges["sells"]
                 misfits = [sizes.misfit(ranges["price"]), ranges["price"][0] > 20]
@@ -171,13 +172,19 @@ class Props:
 def _things(stage: Stage, cast: str) -> list[Entity]:
     if cast == CASTS["crowd"]:
         return list(stage.sources["crowds"])
-    things = [
-        thing for thing in stage.sources["things"] if thing.word.singular and "worth" not in thing.links
-    ]
+    things = [t for t in stage.sources["things"] if t.word.singular and "worth" not in t.links]
+    if cast != CASTS["goods"]:
+        things = list(filter(_is_owned, things))
     if cast == CASTS["stuff"]:
         return [thing for thing in things if thing.word.unit and UNITS[thing.word.unit].dimension in _SIZES]
     counted = [thing for thing in things if not thing.word.unit]
     return [t for t in counted if cast == CASTS["things"] or "price" in t.ranges or "sells" in t.ranges]
+
+
+def _is_owned(thing: Entity) -> bool:
+    """Nobody gives away a haircut, which is not kept, or points and staff, which are only lost."""
+    verbs = {verb.word.verb for verb in thing.links.get("lose", ())}
+    return "kept" in thing.links and bool(thing.links["containers"] or verbs - {"lose", "transfer"})
 
 
 def _by_sign(words: dict[str, str]) -> dict[str, str]:

@@ -23,7 +23,7 @@ from mathtale.neural.card import Candidate
 _BATCH, _ROUNDS = 24, 12
 _FRAME_BATCH = 8  # a model is sure of a frame, so more would be the same
 _ENOUGH, _SOUND_FROM = 3, 0.7  # rounds with a sound text, to choose among
-_FRAMED_FROM = 0.7  # a frame that the model is sure of is seldom wrong, so it needs less of the reader
+_FRAMED_FROM = 0.8  # a frame that the model is sure of is seldom wrong, so it needs less of the reader
 _REPEAT = 4  # what a frame loses for each time that it has been handed over
 
 

@@ -15,7 +15,7 @@ from mathtale.checker.flaws import is_whole, strangers
 from mathtale.checker.verdicts import Checker
 from mathtale.errors import MathtaleError, train_extra
 from mathtale.language.numbers import Numeral, digits
-from mathtale.language.words import add_s, without_s
+from mathtale.language.words import add_s, fix_articles, without_s
 from mathtale.learned.filling import Filling
 from mathtale.learned.frames import CASTS, frames_in, has_signs
 from mathtale.neural import card as files
@@ -115,6 +115,7 @@ class Trained:
         forms |= {f"N{i}": shown.replace(",", comma) for i, shown in enumerate(example.numbers)}
         tokens, words = filling.spelling(tokens) if filling else (tokens, {})
         text = detokenize(tokens, self.digest.capitals | forms | words, self.card.lang)
+        text = fix_articles(text) if filling and self.card.lang == "en" else text
         return re.sub(r"\$[\d,]+\.\d\b", r"\g<0>0", text)
 
     def ranked(self, batch: Round, topics: Sequence[str]) -> list[tuple[float, str, files.Candidate]]:
