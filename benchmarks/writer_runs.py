@@ -77,6 +77,7 @@ PRETRAINED = [
     for bank, steps in (("MAWPS", 600), ("Math23K", 1500))
     for name in ("dmr-pretrained", "dmr-pretrained-reranked")
 ]
+READER_STEPS = {"Math23K": 1000}  # to fit a reader to the bank for reranking; otherwise the shipped one reads
 RUNS = TABLE + VAE_TABLE + PRETRAINED + list(map(with_topic_words, TOPIC_WORDS))
 SOLVERS = {bank: Run(bank, "solver", "solver") for bank in ("MAWPS", "Math23K")}
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import dolphin_split
 import vae_table
-from writer_runs import BANKS, PRETRAINED, RUNS, SOLVERS, VAE_BANK, Run
+from writer_runs import BANKS, PRETRAINED, READER_STEPS, RUNS, SOLVERS, VAE_BANK, Run
 from writer_table import rebuild
 
 
@@ -54,6 +54,9 @@ def score(args: argparse.Namespace, run: Run) -> None:
     flags = ["--format", "json", "--save", args.folder / f"{run.key}.jsonl"]
     flags += ["--solver", args.folder / SOLVERS[run.bank].key] if run.bank in SOLVERS else []
     flags += ["--rerank"] * (run.key != run.model)
+    if "--rerank" in flags and (steps := READER_STEPS.get(run.bank)):
+        reader = args.folder / run.model / "reader"
+        mathtale(args, run, "train", "reader", bank(args, run), "-o", reader, "--set", f"steps={steps}")
     writer = args.folder / run.model if is_trained else run.method
     result["scores"] = json.loads(mathtale(args, run, "evaluate", writer, bank(args, run), *flags))
     run.result.parent.mkdir(parents=True, exist_ok=True)
