@@ -210,7 +210,7 @@ def test_the_parser_splits_scenario_from_logic(lang, text, logic, parsers):
 )
 def test_an_equation_is_numbered_as_the_bank_numbers_it(typed, filled, tokens, numbers):
     bank = ["N1 N2 * N0 +"] * 2 + ["N0 N1 * N2 +", "N0 1 N1 - *"] + ["N0 N1 * N3 +"] * 3
-    numberings = Numberings([Example(tuple(equation.split())) for equation in bank])
+    numberings = Numberings.of([Example(tuple(equation.split())) for equation in bank])
     equation, found = numberings.choose(parse(typed), parse(filled or typed), None)
     assert (" ".join(equation), [show(found[slot]) for slot in sorted(found)]) == (tokens, numbers)
 
