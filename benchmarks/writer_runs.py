@@ -57,7 +57,7 @@ TABLE = [
     *_plain("MAWPS", "mcpcc", "steps=200"),
     *_plain("MAWPS", f"{_MAGNETS} smr dmr"),
     *_plain("Math23K", "lookup"),
-    *_plain("Math23K", "rnn", "steps=6000"),
+    *_plain("Math23K", "rnn", "steps=3000"),
     *_plain("Math23K", "transformer smr dmr"),
     *_plain("Dolphin18K", f"lookup {_MAGNETS} smr dmr", "topic_words=10"),
     Run("Dolphin18K", "dmr-no-memory", "dmr", ("topic_words=10", "memories=0")),
