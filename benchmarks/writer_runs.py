@@ -53,7 +53,8 @@ _FROM_SHIPPED = (
 )
 _MAGNETS = "magnet-equation magnet-topic magnet"
 TABLE = [
-    *_plain("MAWPS", "lookup composer rnn rnn-glove transformer gpt gpt-ft"),
+    *_plain("MAWPS", "lookup composer rnn rnn-glove transformer gpt"),
+    *_plain("MAWPS", "gpt-ft", "steps=100"),
     *_plain("MAWPS", "mcpcc", "steps=200"),
     *_plain("MAWPS", f"{_MAGNETS} smr dmr"),
     *_plain("Math23K", "lookup"),
