@@ -126,12 +126,12 @@ class Sampler:
         frames, method = self.trained.frames, self.learned.method
         if frames and min(values_of(system, solution)) < 0:
             raise NonePassedError(f"{method} tells no story with a value below zero. Try --model composer.")
+        rounds = self.framed(system, solution, rng) if frames else self.free(system, rng)
+        if best := self._best(rounds, system):
+            return best.text, best.candidate
         if frames and not requests(frames, system):
             raise NonePassedError(f"{method} has learned no story of this form. Try --model composer.")
-        best = self._best(self.framed(system, solution, rng) if frames else self.free(system, rng), system)
-        if not best:
-            raise NonePassedError.by(method)
-        return best.text, best.candidate
+        raise NonePassedError.by(method)
 
     def _best(self, rounds: Iterator[Round], system: System) -> Judged | None:
         """Of the new texts that are read back."""
